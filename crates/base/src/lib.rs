@@ -9,6 +9,7 @@ pub mod precedence;
 pub mod printer;
 pub mod reader;
 mod render;
+pub mod schedule;
 pub mod source;
 pub mod suggest;
 

@@ -1,0 +1,63 @@
+//! The flags that every verb takes.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use opsmith::inputs::{Found, Selection};
+use opsmith::{Form, Project, Settings, Toolchain, languages, settings};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "For all verbs")]
+pub struct Shared {
+    /// The language, where a file's name does not show it
+    #[arg(long, global = true, value_name = "NAME", value_parser = parse_language)]
+    pub lang: Option<&'static dyn Toolchain>,
+    /// The engine that will run the code
+    #[arg(long, global = true, value_name = "NAME", value_parser = settings::parse_target)]
+    pub target: Option<String>,
+    /// A further folder to search for includes
+    #[arg(short = 'I', long, global = true, value_name = "DIR")]
+    pub include: Vec<PathBuf>,
+    /// Define a macro
+    #[arg(short = 'D', long, global = true, value_name = "NAME[=VALUE]")]
+    pub define: Vec<String>,
+    /// The number of threads [default: all cores]
+    #[arg(short, long, global = true, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Print only problems
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// Print one JSON object for each file
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+impl Shared {
+    /// The settings that these flags state.
+    pub fn settings(&self) -> Settings {
+        let defines = self.define.iter().map(|text| text.split_once('=').unwrap_or((text, "1")));
+        Settings {
+            target: self.target.clone(),
+            include: self.include.clone(),
+            defines: defines.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
+            ..Settings::default()
+        }
+    }
+
+    /// The file system, under these flags.
+    pub fn project(&self) -> Project {
+        Project::on_disk(self.settings())
+    }
+
+    /// The `searched` forms under `paths`; a file named directly may also have a `named` form.
+    pub fn find(&self, paths: &[PathBuf], searched: &[Form], named: &[Form]) -> Found {
+        Selection { language: self.lang, searched, named }.find(paths)
+    }
+}
+
+fn parse_language(name: &str) -> Result<&'static dyn Toolchain, String> {
+    languages::named(name).ok_or_else(|| {
+        let known: Vec<_> = languages::ALL.iter().map(|language| language.name()).collect();
+        format!("the languages are: {}", known.join(", "))
+    })
+}

@@ -1,0 +1,55 @@
+//! The verbs, one file each.
+
+mod assemble;
+mod compile;
+mod convert;
+mod decompile;
+mod diff;
+mod disassemble;
+mod info;
+mod inspect;
+mod roundtrip;
+mod run;
+
+use anyhow::Result;
+
+use crate::arguments::Shared;
+use crate::report::Status;
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    /// Compile source
+    Compile(compile::Compile),
+    /// Turn compiled files into source, proven by compiling it
+    Decompile(decompile::Decompile),
+    /// List the instructions of compiled files or source
+    Disassemble(disassemble::Disassemble),
+    /// Turn listings into compiled files
+    Assemble(assemble::Assemble),
+    /// Check that source and listing both give back the same bytes; writes nothing
+    Roundtrip(roundtrip::Roundtrip),
+    /// Show what differs between two files or trees, or between sources and their compiled files
+    Diff(diff::Diff),
+    /// Show the header, tables and functions of compiled files
+    Info(info::Info),
+    /// Show one stage of compilation
+    Inspect(inspect::Inspect),
+    /// Run a script without its game
+    Run(run::Run),
+}
+
+impl Verb {
+    pub fn run(&self, shared: &Shared) -> Result<Status> {
+        match self {
+            Self::Compile(verb) => verb.run(shared),
+            Self::Decompile(verb) => verb.run(shared),
+            Self::Disassemble(verb) => verb.run(shared),
+            Self::Assemble(verb) => verb.run(shared),
+            Self::Roundtrip(verb) => verb.run(shared),
+            Self::Diff(verb) => verb.run(shared),
+            Self::Info(verb) => verb.run(shared),
+            Self::Inspect(verb) => verb.run(shared),
+            Self::Run(verb) => verb.run(shared),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! `opsmith run`: the flags that all languages share, and the choice of a language's runner.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use opsmith::Form;
+use opsmith::base::schedule::ScheduledCall;
+
+use crate::arguments::Shared;
+use crate::report::{Reporter, Status};
+
+#[derive(clap::Args)]
+pub struct Run {
+    /// A source or a compiled file; `-` is standard input
+    file: PathBuf,
+    /// The most ticks to run
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// The seed of all chance
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Print what happens, tick by tick
+    #[arg(long)]
+    trace: bool,
+    /// Run this many independent copies, each seeded with the seed plus its index
+    #[arg(long, value_name = "N", default_value = "1")]
+    units: NonZeroUsize,
+    /// Call a function or raise an event
+    #[arg(long, value_name = "NAME(ARGS)[@TICK[/PERIOD]]")]
+    call: Vec<ScheduledCall>,
+}
+
+impl Run {
+    pub fn run(&self, shared: &Shared) -> Result<Status> {
+        let found =
+            shared.find(std::slice::from_ref(&self.file), &[Form::Source], &[Form::Compiled]);
+        let mut reporter = Reporter::new(shared, "run");
+        let inputs = reporter.accept(found)?;
+        let Some(first) = inputs.first() else { return Ok(reporter.finish()) };
+        bail!("{} scripts cannot be run", first.language.name())
+    }
+}

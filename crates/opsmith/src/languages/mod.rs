@@ -1,0 +1,25 @@
+//! The languages, and how a file's name tells which one it is in.
+
+use std::path::Path;
+
+use crate::{Form, Toolchain};
+
+/// Every language.
+pub static ALL: &[&dyn Toolchain] = &[];
+
+/// The language that `--lang` names.
+pub fn named(name: &str) -> Option<&'static dyn Toolchain> {
+    ALL.iter().copied().find(|language| language.name().eq_ignore_ascii_case(name))
+}
+
+/// The language and form that a file's name shows, in any letter case.
+pub fn of_path(path: &Path) -> Option<(&'static dyn Toolchain, Form)> {
+    let name = path.as_os_str().as_encoded_bytes();
+    let ends_with = |suffix: &str| {
+        name[name.len().saturating_sub(suffix.len())..].eq_ignore_ascii_case(suffix.as_bytes())
+    };
+    ALL.iter().find_map(|&language| {
+        let (_, form) = language.suffixes().iter().find(|(suffix, _)| ends_with(suffix))?;
+        Some((language, *form))
+    })
+}

@@ -1,0 +1,165 @@
+//! What the files of one run share: their settings files, and the folders that they search.
+
+use std::ffi::{OsStr, OsString};
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, RwLock};
+
+use foldhash::HashMap;
+use opsmith_base::Diagnostic;
+
+use crate::files::{Disk, Files, unreadable};
+use crate::settings::FILE_NAME;
+use crate::{Job, Settings};
+
+/// A view of a tree of files for one run. It remembers folders, settings files and headers, so
+/// make a new one after they change.
+pub struct Project {
+    files: Box<dyn Files>,
+    flags: Settings,
+    listings: Memo<PathBuf, Arc<Listing>>,
+    surroundings: Memo<PathBuf, Result<Arc<Surroundings>, Diagnostic>>,
+}
+
+/// The names in a folder, by their lower-case form.
+type Listing = HashMap<OsString, Vec<OsString>>;
+
+/// What a folder lies in.
+#[derive(Debug, Default)]
+pub(crate) struct Surroundings {
+    /// The nearest settings file at or above the folder.
+    settings: Settings,
+    /// The folder's path from that file.
+    from_settings: PathBuf,
+    /// The root of the Spring mod that the folder is in.
+    pub spring_mod: Option<PathBuf>,
+}
+
+impl Surroundings {
+    /// The settings for a file of the folder.
+    pub fn settings_for(&self, name: &OsStr) -> Settings {
+        self.settings.for_file(&self.from_settings.join(name))
+    }
+
+    /// The folder's path from the root of its mod, as far as the settings file shows it.
+    pub fn path_in_mod(&self) -> &Path {
+        &self.from_settings
+    }
+}
+
+impl Project {
+    /// A project on the file system. `flags` win over any settings file.
+    pub fn on_disk(flags: Settings) -> Self {
+        Self::new(Disk, flags)
+    }
+
+    /// A project on any tree of files.
+    pub fn new(files: impl Files + 'static, flags: Settings) -> Self {
+        Self {
+            files: Box::new(files),
+            flags,
+            listings: Memo::default(),
+            surroundings: Memo::default(),
+        }
+    }
+
+    /// The settings that win over all others.
+    pub fn flags(&self) -> &Settings {
+        &self.flags
+    }
+
+    /// The content of a file.
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        self.files.read(path).map_err(|cause| unreadable(path, &cause))
+    }
+
+    /// A job on a file.
+    pub fn open(&self, path: &Path) -> Result<Job<'_>, Diagnostic> {
+        self.job(path, self.read(path)?)
+    }
+
+    /// A job on `bytes`, as if they were the file at `path`.
+    pub fn job(&self, path: &Path, bytes: Vec<u8>) -> Result<Job<'_>, Diagnostic> {
+        let folder = folder_of(path);
+        let surroundings = self.surroundings.get(folder, || self.look_around(folder))?;
+        Ok(Job::new(self, path, bytes, surroundings))
+    }
+
+    /// The file that `relative` names under `folder`, in any letter case and with either slash.
+    /// The exact spelling wins where there are several.
+    pub fn find(&self, folder: &Path, relative: impl AsRef<OsStr>) -> Option<PathBuf> {
+        let mut path = folder.to_owned();
+        for part in relative.as_ref().to_string_lossy().split(['/', '\\']) {
+            match part {
+                "" | "." => {}
+                ".." if path.file_name().is_some() => drop(path.pop()),
+                ".." => path.push(".."),
+                name => path.push(self.spelling(&path, name)?),
+            }
+        }
+        Some(path)
+    }
+
+    /// The existing file that `path` names if the letter case of its last part does not count.
+    pub fn find_file(&self, path: &Path) -> Option<PathBuf> {
+        self.find(folder_of(path), path.file_name()?)
+    }
+
+    fn spelling(&self, folder: &Path, name: &str) -> Option<OsString> {
+        let listing = self.listings.get(folder, || Arc::new(self.list(folder)));
+        let spellings = listing.get(OsStr::new(&name.to_lowercase()))?;
+        spellings.iter().find(|&spelling| spelling == name).or(spellings.iter().min()).cloned()
+    }
+
+    fn list(&self, folder: &Path) -> Listing {
+        let mut listing = Listing::default();
+        for name in self.files.names_in(folder) {
+            listing.entry(name.to_string_lossy().to_lowercase().into()).or_default().push(name);
+        }
+        listing
+    }
+
+    fn look_around(&self, folder: &Path) -> Result<Arc<Surroundings>, Diagnostic> {
+        let folder = self.files.canonical(folder);
+        let mut found = Surroundings::default();
+        let is_spring_root = |root: &&Path| {
+            ["modinfo.lua", "modinfo.tdf"].iter().any(|name| self.spelling(root, name).is_some())
+        };
+        found.spring_mod = folder.ancestors().find(is_spring_root).map(Path::to_owned);
+        let settings_in = |root| Some((root, self.find(root, FILE_NAME)?));
+        if let Some((root, path)) = folder.ancestors().find_map(settings_in) {
+            found.settings = Settings::parse(&path, &self.read(&path)?)?;
+            found.from_settings = folder.strip_prefix(root).unwrap_or(&folder).to_owned();
+        }
+        Ok(Arc::new(found))
+    }
+}
+
+/// The folder that a file is in; empty for the current one.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// Values that are worked out once and shared between threads.
+pub(crate) struct Memo<K, V>(RwLock<HashMap<K, V>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(RwLock::default())
+    }
+}
+
+impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+    pub fn get<Q>(&self, key: &Q, make: impl FnOnce() -> V) -> V
+    where
+        K: std::borrow::Borrow<Q>,
+        Q: Hash + Eq + ToOwned<Owned = K> + ?Sized,
+    {
+        const HELD: &str = "nothing panics while it holds the lock";
+        if let Some(value) = self.0.read().expect(HELD).get(key) {
+            return value.clone();
+        }
+        let value = make();
+        self.0.write().expect(HELD).entry(key.to_owned()).or_insert(value).clone()
+    }
+}
