@@ -1,0 +1,9 @@
+//! From text to a tree. Parsing never fails: it gives what it understood, and errors for the rest.
+
+pub(crate) mod cursor;
+mod expression;
+pub mod lexer;
+mod parser;
+pub mod tree;
+
+pub use parser::parse;
