@@ -21,6 +21,9 @@ pub struct Shared {
     /// Define a macro
     #[arg(short = 'D', long, global = true, value_name = "NAME[=VALUE]")]
     pub define: Vec<String>,
+    /// BMCL: the game's engine interface, in place of the built-in one
+    #[arg(long, global = true, value_name = "FILE")]
+    pub interface: Option<PathBuf>,
     /// The number of threads [default: all cores]
     #[arg(short, long, global = true, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -38,6 +41,7 @@ impl Shared {
         let defines = self.define.iter().map(|text| text.split_once('=').unwrap_or((text, "1")));
         Settings {
             target: self.target.clone(),
+            interface: self.interface.clone(),
             include: self.include.clone(),
             defines: defines.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
             ..Settings::default()

@@ -16,6 +16,7 @@ pub mod settings;
 pub mod toolchain;
 
 pub use opsmith_base as base;
+pub use opsmith_bmcl as bmcl;
 pub use opsmith_cob as cob;
 
 pub use job::Job;

@@ -38,6 +38,8 @@ pub struct Settings {
     pub rounding: Option<Rounding>,
     /// Whether to make the code smaller and faster.
     pub optimize: Option<bool>,
+    /// BMCL: the file of the game's engine interface.
+    pub interface: Option<PathBuf>,
     /// Folders to search for includes.
     pub include: Vec<PathBuf>,
     /// The roots of what lies beneath the mod, such as the game's own files, nearest first.
@@ -63,7 +65,7 @@ impl Settings {
     }
 
     fn anchor(&mut self, root: &Path) {
-        for folder in self.include.iter_mut().chain(&mut self.beneath) {
+        for folder in self.include.iter_mut().chain(&mut self.beneath).chain(&mut self.interface) {
             *folder = root.join(folder.to_string_lossy().replace('\\', "/"));
         }
         let files = std::mem::take(&mut self.files).into_iter();
@@ -88,6 +90,7 @@ impl Settings {
         self.angular = self.angular.or(other.angular);
         self.rounding = self.rounding.or(other.rounding);
         self.optimize = self.optimize.or(other.optimize);
+        self.interface = self.interface.or_else(|| other.interface.clone());
         self.include.extend_from_slice(&other.include);
         self.beneath.extend_from_slice(&other.beneath);
         for (name, value) in &other.defines {

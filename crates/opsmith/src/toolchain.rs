@@ -35,6 +35,8 @@ pub enum Stage {
     Bytecode,
     /// States and the events between them.
     Graph,
+    /// The same graph, for Graphviz.
+    Dot,
 }
 
 /// What a job made.

@@ -106,7 +106,7 @@ impl<B: Brain> Room<B> {
             }
         }
         match nearest {
-            Some((_, monster)) if self.world.tick.is_multiple_of(RHYTHM) => {
+            Some((_, monster)) if self.world.tick.is_multiple_of(RHYTHM.into()) => {
                 self.hit(monster, "playerhit")
             }
             _ => Ok(()),

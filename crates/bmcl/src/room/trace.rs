@@ -10,7 +10,7 @@ use crate::vm::Happening;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
     /// When.
-    pub tick: u32,
+    pub tick: u64,
     /// The index of the instance.
     pub instance: usize,
     /// What.

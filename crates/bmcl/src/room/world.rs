@@ -38,7 +38,7 @@ pub struct World {
     /// The program that is played.
     pub program: Arc<Program>,
     /// The number of ticks played.
-    pub tick: u32,
+    pub tick: u64,
     /// The player.
     pub player: Player,
     /// The instances, in the order of their objects.

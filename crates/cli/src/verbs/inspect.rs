@@ -14,7 +14,7 @@ use crate::report::{Reporter, Status};
 pub struct Inspect {
     /// A source, or a compiled file to decompile first; `-` is standard input
     file: PathBuf,
-    /// The stage: tokens, ast, symbols, bytecode, or for BMCL graph
+    /// The stage: tokens, ast, symbols, bytecode, or for BMCL graph or dot
     #[arg(long, default_value = "bytecode", value_parser = parse_choice::<Stage>)]
     stage: Stage,
     /// Show the optimised code

@@ -1,11 +1,13 @@
 //! The languages, and how a file's name tells which one it is in.
 
+pub mod bmcl;
+
 use std::path::Path;
 
 use crate::{Form, Toolchain};
 
 /// Every language.
-pub static ALL: &[&dyn Toolchain] = &[];
+pub static ALL: &[&dyn Toolchain] = &[&bmcl::Bmcl];
 
 /// The language that `--lang` names.
 pub fn named(name: &str) -> Option<&'static dyn Toolchain> {

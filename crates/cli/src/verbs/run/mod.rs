@@ -1,5 +1,7 @@
 //! `opsmith run`: the flags that all languages share, and the choice of a language's runner.
 
+mod bmcl;
+
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -29,6 +31,8 @@ pub struct Run {
     /// Call a function or raise an event
     #[arg(long, value_name = "NAME(ARGS)[@TICK[/PERIOD]]")]
     call: Vec<ScheduledCall>,
+    #[command(flatten)]
+    bmcl: bmcl::Flags,
 }
 
 impl Run {
@@ -38,6 +42,10 @@ impl Run {
         let mut reporter = Reporter::new(shared, "run");
         let inputs = reporter.accept(found)?;
         let Some(first) = inputs.first() else { return Ok(reporter.finish()) };
-        bail!("{} scripts cannot be run", first.language.name())
+        match first.language.name() {
+            "bmcl" => reporter.add(bmcl::run(self, shared, first)?)?,
+            other => bail!("{other} scripts cannot be run"),
+        }
+        Ok(reporter.finish())
     }
 }
