@@ -1,0 +1,22 @@
+//! TorqueScript and its compiled form, DSO, for Tribes 2 and the Torque games that followed it.
+//!
+//! ```
+//! use opsmith_base::SourceFile;
+//! use opsmith_torque::compile::{Options, compile};
+//!
+//! let source = SourceFile::new("hello.cs", r#"echo("hello");"#);
+//! let dso = compile(&source, &Options::default()).into_result()?;
+//! assert_eq!(dso.to_bytes()[0], 174);
+//! # Ok::<(), opsmith_base::Diagnostics>(())
+//! ```
+
+pub mod compile;
+pub mod format;
+pub mod isa;
+pub mod number;
+pub mod record;
+pub mod syntax;
+pub mod target;
+
+pub use format::Dso;
+pub use target::Target;
