@@ -18,6 +18,7 @@ pub mod toolchain;
 pub use opsmith_base as base;
 pub use opsmith_bmcl as bmcl;
 pub use opsmith_cob as cob;
+pub use opsmith_torque as torque;
 
 pub use job::Job;
 pub use project::Project;

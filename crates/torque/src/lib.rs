@@ -10,8 +10,11 @@
 //! # Ok::<(), opsmith_base::Diagnostics>(())
 //! ```
 
+pub mod asm;
 pub mod compile;
+pub mod decompile;
 pub mod format;
+pub mod inspect;
 pub mod isa;
 pub mod number;
 pub mod record;

@@ -1,13 +1,14 @@
 //! The languages, and how a file's name tells which one it is in.
 
 pub mod bmcl;
+pub mod torque;
 
 use std::path::Path;
 
 use crate::{Form, Toolchain};
 
 /// Every language.
-pub static ALL: &[&dyn Toolchain] = &[&bmcl::Bmcl];
+pub static ALL: &[&dyn Toolchain] = &[&bmcl::Bmcl, &torque::Torque];
 
 /// The language that `--lang` names.
 pub fn named(name: &str) -> Option<&'static dyn Toolchain> {

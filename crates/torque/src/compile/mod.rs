@@ -21,8 +21,10 @@ use crate::target::{Build, Target};
 /// How to compile.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options<'a> {
-    /// The game, unless `like` or a `//@dso target` comment names one. The default is Tribes 2.
+    /// The game, whatever `like` and the source say.
     pub target: Option<&'static Target>,
+    /// The game where neither `like` nor a `//@dso target` comment names one; else Tribes 2.
+    pub default_target: Option<&'static Target>,
     /// An earlier build, to take the version, spellings, padding and habits from.
     pub like: Option<&'a Record>,
     /// Whether line pairs hold the source's own lines, even where `//@dso` comments record others.
@@ -33,7 +35,7 @@ impl Options<'_> {
     /// The game that a source with this record is compiled for.
     pub fn target_for(&self, record: &Record) -> &'static Target {
         let like = self.like.and_then(|like| like.target);
-        like.or(record.target).or(self.target).unwrap_or(Target::DEFAULT)
+        self.target.or(like).or(record.target).or(self.default_target).unwrap_or(Target::DEFAULT)
     }
 }
 
@@ -81,7 +83,7 @@ pub(crate) fn pool<'a>(record: &'a Record, source: &SourceFile) -> Symbols<'a> {
 }
 
 /// The global and function tables that a build would give a script.
-pub fn tables<'a>(
+pub(crate) fn tables<'a>(
     arena: &'a Arena,
     script: &Script<'a>,
     source: &Arc<SourceFile>,

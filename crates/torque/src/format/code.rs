@@ -4,6 +4,7 @@ use opsmith_base::Diagnostic;
 
 use super::{Dso, MIN_TAG_BYTES, Scope, StringEntry};
 use crate::isa::{Opcode, Operand};
+use crate::record::qualified_name;
 
 /// The value of a name operand that the name table does not list.
 pub const NO_NAME: u32 = u32::MAX;
@@ -42,6 +43,11 @@ impl Code {
         instruction.opcode.operand_kinds().zip(self.operands(instruction).iter().copied())
     }
 
+    /// The parameters of a `FUNC_DECL`; none for any other instruction.
+    pub fn parameters(&self, instruction: Instruction) -> &[u32] {
+        &self.operands(instruction)[instruction.opcode.info().operands.len()..]
+    }
+
     /// The address that an instruction may go on at, other than the next.
     pub fn jump_target(&self, instruction: Instruction) -> Option<u32> {
         self.typed_operands(instruction)
@@ -69,14 +75,29 @@ enum Role {
     Other,
 }
 
+/// Why code cannot be decoded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CodeFault {
+    /// The address of the word at fault.
+    pub address: u32,
+    /// What is wrong there.
+    pub cause: String,
+}
+
+impl From<CodeFault> for Diagnostic {
+    fn from(CodeFault { address, cause }: CodeFault) -> Self {
+        Self::error("malformed-file", format!("code at address {address}: {cause}"))
+    }
+}
+
 #[cold]
-fn fault(address: usize, cause: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error("malformed-file", format!("code at address {address}: {cause}"))
+fn fault(address: usize, cause: impl std::fmt::Display) -> CodeFault {
+    CodeFault { address: address as u32, cause: cause.to_string() }
 }
 
 impl Dso {
     /// Decodes and checks the code.
-    pub fn decode(&self) -> Result<Code, Diagnostic> {
+    pub fn decode(&self) -> Result<Code, CodeFault> {
         let instructions = Vec::with_capacity(self.code.len() * 2 / 3);
         let mut code = Code { instructions, words: self.code.clone() };
         let mut roles = vec![Role::Other; self.code.len()];
@@ -124,7 +145,7 @@ impl Dso {
     }
 
     #[inline]
-    fn instruction_at(&self, address: usize, scope: Scope) -> Result<Instruction, Diagnostic> {
+    fn instruction_at(&self, address: usize, scope: Scope) -> Result<Instruction, CodeFault> {
         let word = self.code[address];
         let Some(opcode) = self.target.numbering.opcode(word) else {
             return Err(fault(
@@ -146,7 +167,7 @@ impl Dso {
     }
 
     #[inline]
-    fn check_operand(&self, address: usize, kind: Operand, scope: Scope) -> Result<(), Diagnostic> {
+    fn check_operand(&self, address: usize, kind: Operand, scope: Scope) -> Result<(), CodeFault> {
         let (word, tables) = (self.code[address] as usize, self.tables(scope));
         let table = match kind {
             Operand::Text | Operand::Tag if word >= tables.strings.len() => "strings",
@@ -157,7 +178,7 @@ impl Dso {
         Err(fault(address, format_args!("{word} is past the end of the {} {table}", scope.name())))
     }
 
-    fn check_lines(&self, is_start: impl Fn(u32) -> bool) -> Result<(), Diagnostic> {
+    fn check_lines(&self, is_start: impl Fn(u32) -> bool) -> Result<(), CodeFault> {
         let mut previous = 0;
         for pair in &self.lines {
             if pair.address < previous || !is_start(pair.address) {
@@ -169,7 +190,7 @@ impl Dso {
         Ok(())
     }
 
-    fn patch_names(&self, code: &mut Code, roles: &mut [Role]) -> Result<(), Diagnostic> {
+    fn patch_names(&self, code: &mut Code, roles: &mut [Role]) -> Result<(), CodeFault> {
         for (offset, addresses) in self.names.entries() {
             for address in addresses.iter().map(|&address| address as usize) {
                 if roles.get(address) != Some(&Role::Name) || offset == NO_NAME {
@@ -182,6 +203,13 @@ impl Dso {
             }
         }
         Ok(())
+    }
+
+    /// The [qualified name](qualified_name) of the function that a `FUNC_DECL` defines.
+    pub fn function_name(&self, code: &Code, declaration: Instruction) -> Vec<u8> {
+        let [name, namespace, package] =
+            [0, 1, 2].map(|index| self.name(code.operands(declaration)[index]));
+        qualified_name(package, namespace, name.unwrap_or_default())
     }
 
     /// Splits a string table into its items. Only the code shows which are tagged, and so padded.

@@ -5,7 +5,7 @@ mod names;
 mod read;
 mod write;
 
-pub use code::{Code, Instruction, NO_NAME};
+pub use code::{Code, CodeFault, Instruction, NO_NAME};
 pub use names::{NameTable, NameUse};
 
 use crate::Target;

@@ -1,0 +1,109 @@
+//! DSO to source, proven by compiling it.
+//!
+//! `lift` turns instructions into steps that hold whole expressions, `structure` turns the steps
+//! into the compiler's own tree, `print` writes that, and `prove` compiles the text and compares.
+
+mod build;
+mod lift;
+mod literals;
+mod lost;
+mod names;
+mod outline;
+mod print;
+mod print_expression;
+mod prove;
+mod structure;
+mod switch;
+
+use opsmith_base::{Diagnostic, Outcome};
+
+use self::names::Names;
+pub use self::outline::outline;
+use self::print::Writer;
+use crate::format::{Code, Dso, Scope};
+use crate::record::{FILE_SCOPE, Lines, Record};
+use crate::syntax::Arena;
+use crate::syntax::ast::Script;
+use crate::target::Syntax;
+
+/// Plain source that compiles, with no options, to exactly `bytes`.
+pub fn decompile(bytes: &[u8]) -> Outcome<Vec<u8>> {
+    Dso::read(bytes).and_then(|(dso, code)| decompile_read(&dso, &code)).into()
+}
+
+/// Like [`decompile`], for a file that has been read.
+pub fn decompile_read(dso: &Dso, code: &Code) -> Result<Vec<u8>, Diagnostic> {
+    let mut record = Record::of_tables(dso, code);
+    let body = print(dso, code, &mut record)?;
+    prove::prove(dso, code, &body, &mut record)
+}
+
+/// What [`Options::like`](crate::compile::Options::like) takes from an earlier build: its target,
+/// spellings, padding and habits, and never its code or lines.
+pub fn like(dso: &Dso, code: &Code) -> Record {
+    let mut record = Record::of_tables(dso, code);
+    // Tribes 2 has one build. For the others, only the code shows the order of the tables.
+    if dso.target.syntax != Syntax::Tribes
+        && let Ok(body) = print(dso, code, &mut record)
+    {
+        prove::fit_tables(dso, code, &body, &mut record);
+        record.lines.clear();
+    }
+    record.spellings.extend(names::spellings(dso, code).into_iter().map(Vec::from));
+    record
+}
+
+/// Why some code has no source.
+#[cold]
+fn no_source(address: u32, cause: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(
+        "no-source",
+        format!("no TorqueScript gives the code at address {address}: {cause}"),
+    )
+    .help("`opsmith disassemble` gives a listing that can be edited and assembled")
+}
+
+/// The unproven tree of a file.
+fn script<'a>(arena: &'a Arena, dso: &'a Dso, code: &'a Code) -> Result<Script<'a>, Diagnostic> {
+    let mut names = Names::new(arena, dso, code)?;
+    let steps = lift::lift(arena, dso, code, &mut names)?;
+    let items = structure::items(arena, dso, code, &steps, &names.symbols)?;
+    Ok(Script { items, symbols: names.symbols })
+}
+
+/// The unproven text of a file. What it needs besides goes into `record`.
+fn print(dso: &Dso, code: &Code, record: &mut Record) -> Result<Vec<u8>, Diagnostic> {
+    let arena = Arena::with_capacity(24 * dso.code.len());
+    let script = script(&arena, dso, code)?;
+    let mut writer = Writer::new(&script.symbols, dso.target, 5 * dso.code.len());
+    record.write_target(&mut writer.out);
+    writer.items(script.items);
+    record.spellings =
+        writer.keyword_names.iter().map(|&name| script.symbols.text(name).into()).collect();
+    record.rounds_floats = Some(literals::rounds_floats(dso))
+        .filter(|&rounds| rounds != dso.target.build.rounds_floats);
+    record.lines = lines(dso, code);
+    writer.finish()
+}
+
+fn lines(dso: &Dso, code: &Code) -> Vec<Lines> {
+    let (mut records, mut outside) = (Vec::new(), Vec::new());
+    let mut rest = dso.lines.as_slice();
+    let mut take_before = |address: u32| {
+        let count = rest.iter().take_while(|pair| pair.address < address).count();
+        rest.split_off(..count).unwrap_or_default().iter().map(|pair| pair.line)
+    };
+    for function in code.functions() {
+        debug_assert_eq!(function[1].scope, Scope::Function);
+        outside.extend(take_before(function[0].end));
+        let lines = take_before(function[function.len() - 1].end);
+        if lines.len() > 0 {
+            records.push(Lines::new(dso.function_name(code, function[0]), lines));
+        }
+    }
+    outside.extend(take_before(u32::MAX));
+    if !outside.is_empty() {
+        records.push(Lines::new(FILE_SCOPE.into(), outside));
+    }
+    records
+}

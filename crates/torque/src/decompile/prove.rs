@@ -1,0 +1,159 @@
+//! Compiles decompiled text and compares the result with the original.
+
+use bstr::ByteSlice;
+use opsmith_base::printer::Printer;
+use opsmith_base::{Diagnostic, SourceFile};
+
+use super::no_source;
+use crate::compile::{self, Options};
+use crate::format::{Code, Dso, Scope, Tables};
+use crate::record::Record;
+use crate::syntax::{Arena, parse_with};
+use crate::target::Build;
+
+/// How many names with several spellings are tried in another one.
+const MAX_RESPELLINGS: usize = 8;
+
+/// `body` and its record as one text, if that compiles to the original's bytes.
+pub(super) fn prove(
+    dso: &Dso,
+    code: &Code,
+    body: &[u8],
+    record: &mut Record,
+) -> Result<Vec<u8>, Diagnostic> {
+    attempt(dso, code, body, record).or_else(|failure| {
+        if fit_tables(dso, code, body, record) {
+            attempt(dso, code, body, record)
+        } else {
+            Err(failure)
+        }
+    })
+}
+
+fn attempt(dso: &Dso, code: &Code, body: &[u8], record: &Record) -> Result<Vec<u8>, Diagnostic> {
+    let mut text = Printer::new("", body.len() + 4 * dso.lines.len() + 512);
+    record.write_rest(text.put(body));
+    let source = SourceFile::new("the decompiled text", text.finish());
+    let rebuilt =
+        compile::compile(&source, &Options::default()).into_result().map_err(|errors| {
+            let error = errors.iter().find(|error| error.severity == opsmith_base::Severity::Error);
+            unproven(format_args!(
+                "it does not compile: {}",
+                error.map_or("", |error| &error.message)
+            ))
+        })?;
+    match difference(dso, code, &rebuilt) {
+        None => Ok(source.text().to_vec()),
+        Some(error) => Err(error),
+    }
+}
+
+fn unproven(cause: impl std::fmt::Display) -> Diagnostic {
+    let mut error = no_source(0, "");
+    error.message = format!("the source for this file cannot be proven: {cause}");
+    error
+}
+
+/// How much of the start of each table is the same.
+fn agreement(wanted: &Tables, got: &Tables) -> [usize; 2] {
+    let strings = wanted.strings.iter().zip(&got.strings).take_while(|(one, other)| one == other);
+    let floats = wanted
+        .floats
+        .iter()
+        .zip(&got.floats)
+        .take_while(|(one, other)| one.to_bits() == other.to_bits());
+    [strings.count(), floats.count()]
+}
+
+fn is_same(wanted: &Tables, got: &Tables) -> bool {
+    wanted == got
+        && wanted
+            .floats
+            .iter()
+            .zip(&got.floats)
+            .all(|(one, other)| one.to_bits() == other.to_bits())
+}
+
+/// The first way in which a rebuilt file is not the original. It covers every field of a [`Dso`].
+fn difference(dso: &Dso, code: &Code, rebuilt: &Dso) -> Option<Diagnostic> {
+    let Dso { target, global, function, code: words, lines, names, trailer } = dso;
+    let table = [(Scope::Global, global), (Scope::Function, function)]
+        .into_iter()
+        .find(|&(scope, tables)| !is_same(tables, rebuilt.tables(scope)));
+    if let Some((scope, tables)) = table {
+        let [offset, index] = agreement(tables, rebuilt.tables(scope));
+        let start = tables.strings[..offset].rfind_byte(0).map_or(0, |nul| nul + 1);
+        let item = match tables.strings == rebuilt.tables(scope).strings {
+            true => format!("float {index}"),
+            false => format!("string {:?}", tables.string(start as u32).as_bstr()),
+        };
+        return Some(unproven(format_args!(
+            "no known compiler fills the tables so, from {} {item} on",
+            scope.name()
+        )));
+    }
+    if *words != rebuilt.code {
+        let address =
+            words.iter().zip(&rebuilt.code).take_while(|(one, other)| one == other).count();
+        let instruction = code.instructions[code.index_of(address as u32 + 1) - 1];
+        let mnemonic = instruction.opcode.info().mnemonic;
+        return Some(no_source(
+            instruction.address,
+            format_args!("the nearest source does not give this {mnemonic}"),
+        ));
+    }
+    let checks = [
+        (
+            *lines == rebuilt.lines,
+            "its line pairs are not at the statements that the compiler marks",
+        ),
+        (*names == rebuilt.names, "its name table is not the one that the compiler writes"),
+        (*trailer == rebuilt.trailer, "bytes follow its name table"),
+        (*target == rebuilt.target, "it is for another target"),
+    ];
+    checks.into_iter().find(|(holds, _)| !holds).map(|(_, cause)| unproven(cause))
+}
+
+/// Looks for the operand order and the spellings under which `body` fills the tables as the
+/// original has them, and notes them in `record`. Tells whether it found them.
+pub(super) fn fit_tables(dso: &Dso, code: &Code, body: &[u8], record: &mut Record) -> bool {
+    let source = SourceFile::new("", body);
+    for _ in 0..=MAX_RESPELLINGS {
+        let arena = Arena::new();
+        let script = parse_with(&arena, &source, dso.target, compile::pool(record, &source)).script;
+        let usual = record.build(dso.target);
+        let mut furthest = 0;
+        for right_first in dso.target.build.right_first.neighbours() {
+            let [global, function] = compile::tables(
+                &arena,
+                &script,
+                &source,
+                (dso.target, Build { right_first, ..usual }),
+                record,
+            );
+            if is_same(&dso.global, &global) && is_same(&dso.function, &function) {
+                record.right_first =
+                    Some(right_first).filter(|&found| found != dso.target.build.right_first);
+                return true;
+            }
+            furthest = furthest.max(agreement(&dso.global, &global)[0]);
+        }
+        // Where literals use every spelling of a name, only the order shows which the pool had.
+        let entries = dso.string_entries(code, Scope::Global);
+        let (earlier, later) = entries.split_at(
+            entries.partition_point(|entry| entry.offset as usize + entry.text.len() < furthest),
+        );
+        let stuck = later.first().filter(|stuck| {
+            let is_twin =
+                |entry: &crate::format::StringEntry| entry.text.eq_ignore_ascii_case(stuck.text);
+            stuck.is_literal
+                && earlier.iter().any(is_twin)
+                && script.symbols.find_name(stuck.text).is_some()
+        });
+        let Some(spelling) = stuck.map(|stuck| stuck.text.to_vec()) else { return false };
+        drop(script);
+        record.spellings.retain(|other| !other.eq_ignore_ascii_case(&spelling));
+        record.spellings.push(spelling);
+    }
+    false
+}
