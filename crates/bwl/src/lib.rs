@@ -15,7 +15,9 @@
 pub mod asm;
 pub mod check;
 pub mod compile;
+pub mod decompile;
 pub mod format;
+pub mod generate;
 pub mod inspect;
 pub mod isa;
 pub mod limits;

@@ -23,10 +23,12 @@ mod level;
 mod random;
 pub mod replay;
 pub mod rules;
+mod tally;
 mod world;
 
 pub use event::{Event, EventKind};
 pub use game::{Match, MatchStep};
 pub use geometry::Vector;
 pub use level::{LEVELS, Level};
+pub use tally::Tally;
 pub use world::{Bullet, Enemy, EnemyInfo, EnemyKind, Repair, Ship, Shooter, Verdict, World};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use opsmith_base::{Diagnostic, Diagnostics, Outcome, SourceFile};
-use opsmith_bwl::{Program, asm};
+use opsmith_base::{Diagnostic, Diagnostics, Outcome, SourceFile, Span};
+use opsmith_bwl::{Options, Program, analyze, asm};
 use serde::{Deserialize, Serialize};
 
 use crate::game::Match;
@@ -25,6 +25,16 @@ pub struct Player {
     pub program: Arc<Program>,
     /// The text that it was compiled from, if that is known. It is only shown.
     pub source: Option<String>,
+}
+
+impl Player {
+    /// The source text of each instruction, if the source still gives this very program.
+    pub fn spans(&self) -> Option<Vec<Span>> {
+        let file = SourceFile::new("", self.source.as_deref()?);
+        let builds = [false, true].into_iter().map(|optimize| analyze(&file, Options { optimize }));
+        let mut builds = builds.filter_map(|analysis| analysis.compiled);
+        builds.find(|build| build.program == *self.program).map(|build| build.spans)
+    }
 }
 
 /// Whom the player meets.

@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use opsmith::bwl::Locale;
 use opsmith::inputs::{Found, Selection};
 use opsmith::{Form, Project, Settings, Toolchain, languages, settings};
 
@@ -24,6 +25,9 @@ pub struct Shared {
     /// BMCL: the game's engine interface, in place of the built-in one
     #[arg(long, global = true, value_name = "FILE")]
     pub interface: Option<PathBuf>,
+    /// BWL: the human language of errors and stages, en or es
+    #[arg(long, global = true, value_name = "NAME", value_parser = settings::parse_choice::<Locale>)]
+    pub locale: Option<Locale>,
     /// The number of threads [default: all cores]
     #[arg(short, long, global = true, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -42,6 +46,7 @@ impl Shared {
         Settings {
             target: self.target.clone(),
             interface: self.interface.clone(),
+            locale: self.locale,
             include: self.include.clone(),
             defines: defines.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
             ..Settings::default()

@@ -3,6 +3,7 @@
 mod arguments;
 mod console;
 mod destination;
+mod lineup;
 mod report;
 mod verbs;
 

@@ -17,6 +17,8 @@ pub mod toolchain;
 
 pub use opsmith_base as base;
 pub use opsmith_bmcl as bmcl;
+pub use opsmith_bwl as bwl;
+pub use opsmith_bytewars as bytewars;
 pub use opsmith_cob as cob;
 pub use opsmith_torque as torque;
 

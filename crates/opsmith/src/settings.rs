@@ -40,6 +40,9 @@ pub struct Settings {
     pub optimize: Option<bool>,
     /// BMCL: the file of the game's engine interface.
     pub interface: Option<PathBuf>,
+    /// BWL: the human language of errors and of the stages that `inspect` shows.
+    #[serde(deserialize_with = "one_of")]
+    pub locale: Option<opsmith_bwl::Locale>,
     /// Folders to search for includes.
     pub include: Vec<PathBuf>,
     /// The roots of what lies beneath the mod, such as the game's own files, nearest first.
@@ -91,6 +94,7 @@ impl Settings {
         self.rounding = self.rounding.or(other.rounding);
         self.optimize = self.optimize.or(other.optimize);
         self.interface = self.interface.or_else(|| other.interface.clone());
+        self.locale = self.locale.or(other.locale);
         self.include.extend_from_slice(&other.include);
         self.beneath.extend_from_slice(&other.beneath);
         for (name, value) in &other.defines {

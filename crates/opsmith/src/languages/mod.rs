@@ -1,6 +1,7 @@
 //! The languages, and how a file's name tells which one it is in.
 
 pub mod bmcl;
+pub mod bwl;
 pub mod torque;
 
 use std::path::Path;
@@ -8,7 +9,7 @@ use std::path::Path;
 use crate::{Form, Toolchain};
 
 /// Every language.
-pub static ALL: &[&dyn Toolchain] = &[&bmcl::Bmcl, &torque::Torque];
+pub static ALL: &[&dyn Toolchain] = &[&bmcl::Bmcl, &bwl::Bwl, &torque::Torque];
 
 /// The language that `--lang` names.
 pub fn named(name: &str) -> Option<&'static dyn Toolchain> {

@@ -1,6 +1,7 @@
 //! `opsmith run`: the flags that all languages share, and the choice of a language's runner.
 
 mod bmcl;
+mod bwl;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -14,7 +15,7 @@ use crate::report::{Reporter, Status};
 
 #[derive(clap::Args)]
 pub struct Run {
-    /// A source or a compiled file; `-` is standard input
+    /// A source, a compiled file, a replay, or a folder of BWL programs; `-` is standard input
     file: PathBuf,
     /// The most ticks to run
     #[arg(long, value_name = "N")]
@@ -33,17 +34,23 @@ pub struct Run {
     call: Vec<ScheduledCall>,
     #[command(flatten)]
     bmcl: bmcl::Flags,
+    #[command(flatten)]
+    bwl: bwl::Flags,
 }
 
 impl Run {
     pub fn run(&self, shared: &Shared) -> Result<Status> {
-        let found =
-            shared.find(std::slice::from_ref(&self.file), &[Form::Source], &[Form::Compiled]);
         let mut reporter = Reporter::new(shared, "run");
+        if crate::lineup::is_replay(&self.file) {
+            return bwl::run(self, shared, &[], &mut reporter).map(|()| reporter.finish());
+        }
+        let named = [Form::Compiled, Form::Listing];
+        let found = shared.find(std::slice::from_ref(&self.file), &[Form::Source], &named);
         let inputs = reporter.accept(found)?;
         let Some(first) = inputs.first() else { return Ok(reporter.finish()) };
         match first.language.name() {
             "bmcl" => reporter.add(bmcl::run(self, shared, first)?)?,
+            "bwl" => bwl::run(self, shared, &inputs, &mut reporter)?,
             other => bail!("{other} scripts cannot be run"),
         }
         Ok(reporter.finish())
