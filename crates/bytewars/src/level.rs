@@ -89,10 +89,23 @@ pub static LEVELS: [Level; 6] = [
     },
     Level {
         number: 2,
+        name: Text::new("Sniper Alley", "Paso de francotiradores"),
+        description: Text::new(
+            "Snipers mend their armour unless hits come close together. Follow `enemy_dx()` and make each shot count.",
+            "Los francotiradores reparan su blindaje si los impactos no van seguidos. Sigue a `enemy_dx()` y no falles.",
+        ),
+        waves: [
+            &[squad(2, Sniper, Flanks, 130.0)],
+            &[squad(3, Sniper, Wedge, 120.0)],
+            &[squad(4, Sniper, Arch, 120.0)],
+        ],
+    },
+    Level {
+        number: 3,
         name: Text::new("Crosswind", "Viento cruzado"),
         description: Text::new(
-            "Armoured weavers sweep the sky. Shots cost energy: follow `enemy_dx()` and make them count.",
-            "Unos tejedores blindados barren el cielo. Disparar gasta energía: sigue a `enemy_dx()` y no falles.",
+            "Weavers never hold still, and a shot takes time to arrive. Use `enemy_vx()` to aim ahead of them.",
+            "Los tejedores nunca paran y un disparo tarda en llegar. Usa `enemy_vx()` para apuntar por delante.",
         ),
         waves: [
             &[squad(4, Weaver, Stairs, 70.0)],
@@ -101,37 +114,24 @@ pub static LEVELS: [Level; 6] = [
         ],
     },
     Level {
-        number: 3,
-        name: Text::new("Sniper Alley", "Paso de francotiradores"),
-        description: Text::new(
-            "Snipers aim at you, and change post after each volley. Watch `time_to_hit(0, 0)`.",
-            "Los francotiradores te apuntan y cambian de puesto tras cada tiro. Vigila `time_to_hit(0, 0)`.",
-        ),
-        waves: [
-            &[squad(4, Sniper, Flanks, 60.0)],
-            &[squad(5, Sniper, Arch, 50.0), squad(5, Drone, Line, 150.0)],
-            &[squad(6, Sniper, Flanks, 45.0), squad(3, Weaver, Wedge, 150.0)],
-        ],
-    },
-    Level {
         number: 4,
         name: Text::new("Hornets' Nest", "El avispero"),
         description: Text::new(
-            "Divers leave their formation to ram you. Shoot them on the way in, or step aside late.",
-            "Los kamikazes dejan la formación para embestirte. Derríbalos al bajar o apártate al final.",
+            "Divers leave their formation to ram you. Watch `time_to_hit(0, 0)`, and meet them with `SHIELD`.",
+            "Los kamikazes dejan la formación para embestirte. Vigila `time_to_hit(0, 0)` y recíbelos con `SHIELD`.",
         ),
         waves: [
             &[squad(7, Diver, Wedge, 50.0)],
-            &[squad(7, Diver, Arch, 45.0), squad(4, Weaver, Stairs, 115.0)],
-            &[squad(9, Diver, Wedge, 40.0), squad(4, Sniper, Flanks, 90.0)],
+            &[squad(7, Diver, Arch, 45.0), squad(2, Weaver, Stairs, 115.0)],
+            &[squad(8, Diver, Wedge, 40.0), squad(2, Sniper, Flanks, 90.0)],
         ],
     },
     Level {
         number: 5,
         name: Text::new("Iron Curtain", "Telón de acero"),
         description: Text::new(
-            "Bombers fill the field with fans of fire. Find the gaps, and save energy for the shield.",
-            "Los bombarderos llenan el campo con abanicos de fuego. Busca los huecos y guarda energía para el escudo.",
+            "Bombers fill the field with fans of fire. No shield lasts that long: find the gaps with `time_to_hit(dx, dy)`.",
+            "Los bombarderos llenan el campo con abanicos de fuego. Ningún escudo dura tanto: busca los huecos con `time_to_hit(dx, dy)`.",
         ),
         waves: [
             &[squad(2, Bomber, Flanks, 70.0), squad(5, Drone, Wedge, 110.0)],
@@ -143,8 +143,8 @@ pub static LEVELS: [Level; 6] = [
         number: 6,
         name: Text::new("Mothership", "Nave nodriza"),
         description: Text::new(
-            "Two escorts, then the mothership, which grows fiercer as it breaks. Use all that you know.",
-            "Dos escoltas y después la nave nodriza, más feroz cuanto más dañada. Usa todo lo que sabes.",
+            "Two escorts, then the mothership. Once it is hurt it fires curtains with no gap: dodge what you can, and shield the rest.",
+            "Dos escoltas y después la nave nodriza. Herida, lanza cortinas sin huecos: esquiva lo que puedas y usa el escudo para el resto.",
         ),
         waves: [
             &[squad(5, Diver, Arch, 50.0), squad(4, Weaver, Stairs, 105.0)],

@@ -51,6 +51,8 @@ pub const BULLET_RADIUS: f32 = 3.0;
 pub const DUEL_DAMAGE: u32 = 10;
 /// The health that a collision with an enemy takes.
 pub const RAM_DAMAGE: u32 = 25;
+/// An enemy that goes this long without a hit is whole again. The mothership does not mend.
+pub const MEND_TICKS: u32 = 60;
 /// When meteors start to fall in a duel.
 pub const STORM_START: u32 = 20 * TICKS_PER_SECOND;
 

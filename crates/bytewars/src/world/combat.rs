@@ -80,7 +80,7 @@ impl World {
             return false;
         };
         self.ships[ship].hits += 1;
-        self.enemies[index].health -= 1;
+        self.enemies[index].suffer();
         if self.enemies[index].health > 0 {
             self.report(EventKind::EnemyHit, ship, point);
             return true;

@@ -5,7 +5,7 @@ use opsmith_bwl::Text;
 use super::Ship;
 use crate::geometry::Vector;
 use crate::random::Xorshift;
-use crate::rules::{FIELD_HEIGHT, FIELD_WIDTH};
+use crate::rules::{FIELD_HEIGHT, FIELD_WIDTH, MEND_TICKS};
 
 /// A kind of enemy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub enum EnemyKind {
     Drone,
     /// Sweeps from edge to edge, and fires at the ship.
     Weaver,
-    /// Fires at where the ship is and where it will be, then changes its post.
+    /// Fires a fast shot at the ship, then changes its post.
     Sniper,
     /// Leaves its formation to ram the ship.
     Diver,
@@ -51,10 +51,10 @@ pub struct EnemyInfo {
 static ENEMIES: [EnemyInfo; 6] = [
     EnemyInfo { id: "drone",  name: Text::new("drone", "dron"),              health: 1,  radius: 13.0, points: 50,   damage: 8,  speed: 0.8, bullet_speed: 2.5, reload: 170 },
     EnemyInfo { id: "weaver", name: Text::new("weaver", "tejedor"),          health: 3,  radius: 14.0, points: 100,  damage: 10, speed: 1.2, bullet_speed: 3.0, reload: 150 },
-    EnemyInfo { id: "sniper", name: Text::new("sniper", "francotirador"),    health: 2,  radius: 12.0, points: 150,  damage: 12, speed: 2.0, bullet_speed: 5.0, reload: 170 },
-    EnemyInfo { id: "diver",  name: Text::new("diver", "kamikaze"),          health: 2,  radius: 12.0, points: 120,  damage: 0,  speed: 0.5, bullet_speed: 0.0, reload: 260 },
+    EnemyInfo { id: "sniper", name: Text::new("sniper", "francotirador"),    health: 3,  radius: 13.0, points: 150,  damage: 10, speed: 3.0, bullet_speed: 5.0, reload: 220 },
+    EnemyInfo { id: "diver",  name: Text::new("diver", "kamikaze"),          health: 2,  radius: 12.0, points: 120,  damage: 0,  speed: 0.5, bullet_speed: 0.0, reload: 420 },
     EnemyInfo { id: "bomber", name: Text::new("bomber", "bombardero"),       health: 8,  radius: 20.0, points: 300,  damage: 12, speed: 0.6, bullet_speed: 2.8, reload: 130 },
-    EnemyInfo { id: "boss",   name: Text::new("mothership", "nave nodriza"), health: 60, radius: 42.0, points: 3000, damage: 14, speed: 0.9, bullet_speed: 3.4, reload: 60 },
+    EnemyInfo { id: "boss",   name: Text::new("mothership", "nave nodriza"), health: 70, radius: 42.0, points: 3000, damage: 16, speed: 0.9, bullet_speed: 3.8, reload: 60 },
 ];
 
 impl EnemyKind {
@@ -107,6 +107,8 @@ pub struct Enemy {
     heading: f32,
     flight: Flight,
     attacks: u32,
+    /// The ticks until its armour is whole again; 0 if it is not mending.
+    mending_ticks: u32,
 }
 
 impl Enemy {
@@ -121,6 +123,7 @@ impl Enemy {
             heading,
             flight: Flight::Entering,
             attacks: 0,
+            mending_ticks: 0,
         }
     }
 
@@ -132,6 +135,12 @@ impl Enemy {
     /// Whether it has come far enough in to be seen and hit.
     pub fn is_on_field(&self) -> bool {
         self.position.y >= 0.0
+    }
+
+    /// Takes a hit. Armour mends unless the next comes soon, so stray hits add up to nothing.
+    pub(super) fn suffer(&mut self) {
+        self.health -= 1;
+        self.mending_ticks = if self.kind == EnemyKind::Boss { 0 } else { MEND_TICKS };
     }
 
     /// Moves it by one tick, and tells whether it is time to [`Self::attack`].
@@ -147,6 +156,10 @@ impl Enemy {
             self.position = Vector::new(self.post.x, -self.kind.info().radius);
             self.flight = Flight::Entering;
         }
+        if self.mending_ticks == 1 {
+            self.health = self.kind.info().health;
+        }
+        self.mending_ticks = self.mending_ticks.saturating_sub(1);
         self.reload_ticks -= u32::from(self.flight == Flight::Patrolling);
         self.reload_ticks == 0
     }
@@ -195,6 +208,8 @@ impl Enemy {
         let toward = ship.position - self.position;
         let direct = toward.unit();
         let leading = self.lead(ship);
+        // Any fixed aim has a blind dance that beats it.
+        let guess = (direct + (leading - direct) * random.between(0.0, 1.0)).unit();
         let mut fan = |centre: Vector, wings: i32, spread: f32| {
             (-wings..=wings).for_each(|rib| fire(centre.veer(rib as f32 * spread)));
         };
@@ -203,9 +218,9 @@ impl Enemy {
         match self.kind {
             EnemyKind::Drone if self.attacks.is_multiple_of(4) => fan(direct, 0, 0.0),
             EnemyKind::Drone => fan(Vector::DOWN, 0, 0.0),
-            EnemyKind::Weaver => fan(leading, 0, 0.0),
+            EnemyKind::Weaver => fan(guess, 0, 0.0),
             EnemyKind::Sniper => {
-                fan(if self.attacks.is_multiple_of(2) { direct } else { leading }, 0, 0.0);
+                fan(guess, 0, 0.0);
                 self.post.x = random.between(30.0, FIELD_WIDTH - 30.0);
             }
             EnemyKind::Diver => self.flight = Flight::Diving,
@@ -216,8 +231,9 @@ impl Enemy {
                 match self.attacks % (2 + rage) {
                     0 => fan(Vector::DOWN.veer(random.between(-0.1, 0.1)), 5, 0.2),
                     1 => fan(direct, 1, 0.16),
-                    2 => fan(leading, 1, 0.05),
-                    _ => fan(direct, 3, 0.06),
+                    // A curtain, with no gap as wide as a ship.
+                    2 => fan(direct, 8, 0.055),
+                    _ => fan(leading, 1, 0.05),
                 }
             }
         }
