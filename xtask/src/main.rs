@@ -2,6 +2,7 @@
 
 mod measure;
 mod table;
+mod torque;
 
 use anyhow::Result;
 use clap::Parser;
@@ -10,11 +11,15 @@ use clap::Parser;
 enum Task {
     /// Build the release binary and print its path
     Binary,
+    /// TorqueScript: runs over real files, and benchmarks
+    #[command(subcommand)]
+    Torque(torque::Task),
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Binary => println!("{}", measure::opsmith_binary()?.display()),
+        Task::Torque(task) => task.run()?,
     }
     Ok(())
 }

@@ -83,7 +83,9 @@ impl Selection<'_> {
             path.metadata().map_err(|cause| unreadable(path, &cause))?;
         }
         let wrong = |message: String| Diagnostic::error(UNREADABLE, message);
-        match (languages::of_path(path), self.language) {
+        let signed = || languages::ALL.iter().find(|&&it| languages::has_signature(path, it));
+        let shown = languages::of_path(path).or_else(|| Some((*signed()?, Form::Source)));
+        match (shown, self.language) {
             (Some((shown, form)), named) if named.is_none_or(|it| it.name() == shown.name()) => {
                 if self.searched.contains(&form) || self.named.contains(&form) {
                     return Ok((shown, form));
@@ -98,7 +100,7 @@ impl Selection<'_> {
     }
 
     fn search(&self, folder: &Path, prefix: &Path, found: &mut Found) {
-        let first = found.inputs.len();
+        let (first, mut unnamed) = (found.inputs.len(), Vec::new());
         let is_hidden = |entry: &walkdir::DirEntry| {
             entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
         };
@@ -106,7 +108,15 @@ impl Selection<'_> {
         for entry in walk.filter_entry(|entry| !is_hidden(entry)) {
             match entry {
                 Ok(entry) if entry.file_type().is_file() => {
-                    found.inputs.extend(self.wanted(entry.into_path(), folder, prefix));
+                    match languages::of_path(entry.path()) {
+                        Some(shown) => found.inputs.extend(self.wanted(
+                            entry.into_path(),
+                            shown,
+                            folder,
+                            prefix,
+                        )),
+                        None => unnamed.push(entry.into_path()),
+                    }
                 }
                 Ok(_) => {}
                 Err(error) => {
@@ -116,11 +126,30 @@ impl Selection<'_> {
                 }
             }
         }
+        // Other files are opened only where the tree shows the language, or shows none.
+        for &language in languages::ALL.iter().filter(|_| self.searched.contains(&Form::Source)) {
+            let inputs = &found.inputs[first..];
+            if inputs.is_empty()
+                || inputs.iter().any(|input| input.language.name() == language.name())
+            {
+                let signed =
+                    unnamed.extract_if(.., |path| languages::has_signature(path, language));
+                let shown = (language, Form::Source);
+                found
+                    .inputs
+                    .extend(signed.filter_map(|path| self.wanted(path, shown, folder, prefix)));
+            }
+        }
         found.inputs[first..].sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
     }
 
-    fn wanted(&self, path: PathBuf, folder: &Path, prefix: &Path) -> Option<Input> {
-        let (language, form) = languages::of_path(&path)?;
+    fn wanted(
+        &self,
+        path: PathBuf,
+        (language, form): (&'static dyn Toolchain, Form),
+        folder: &Path,
+        prefix: &Path,
+    ) -> Option<Input> {
         let is_wanted = self.searched.contains(&form)
             && self.language.is_none_or(|named| named.name() == language.name());
         let relative = prefix.join(path.strip_prefix(folder).ok().filter(|_| is_wanted)?);

@@ -89,6 +89,11 @@ pub trait Toolchain: Sync {
         Some(path.with_extension(suffix.trim_start_matches('.')))
     }
 
+    /// What decompiled source starts with, if its name may have none of the suffixes.
+    fn signature(&self) -> Option<&'static str> {
+        None
+    }
+
     /// The names that `--target` takes.
     fn targets(&self) -> Vec<&'static str> {
         Vec::new()

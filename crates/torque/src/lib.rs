@@ -14,6 +14,7 @@ pub mod asm;
 pub mod compile;
 pub mod decompile;
 pub mod format;
+pub mod generate;
 pub mod inspect;
 pub mod isa;
 pub mod number;

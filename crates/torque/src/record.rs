@@ -183,6 +183,7 @@ impl Record {
     fn read_line(&mut self, key: &[u8], value: &[u8]) -> Option<()> {
         match (key, value) {
             (b"target", _) => self.target = Some(Target::named(value)?),
+            (b"right-first", b"none") => self.right_first = Some(Constructs::NONE),
             (b"right-first", _) => {
                 self.right_first =
                     Some(value.fields().try_fold(Constructs::NONE, |set, word| {
@@ -221,7 +222,11 @@ impl Record {
             "// code, and can be deleted; the game then reports this file's own line numbers.",
         );
         if let Some(constructs) = self.right_first {
-            out.put(MARKER).put("right-first");
+            out.put(MARKER).put("right-first").put(if constructs == Constructs::NONE {
+                " none"
+            } else {
+                ""
+            });
             for (_, name) in
                 Construct::ALL.iter().filter(|(construct, _)| constructs.contains(*construct))
             {

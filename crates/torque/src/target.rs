@@ -187,7 +187,7 @@ static BLOCKLAND_1: Numbering = Numbering::new([
 ]);
 
 static BLOCKLAND_20: Numbering = Numbering::new([
-    83, 82, 8, 10, 9, 59, 26, 43, 42, 17, 70, 25, 27, 72, 49, 50, 74, 60, 22, 51, 73, 40, 77, 29,
+    83, 82, 8, 10, 9, 59, 42, 17, 26, 43, 70, 25, 27, 72, 49, 50, 74, 60, 22, 51, 73, 40, 77, 29,
     64, 65, 78, 31, 30, 71, 52, 68, 45, 46, 47, 48, 66, 62, 67, 69, 15, 1, 0, 44, 18, 16, 35, 63,
     23, 24, 41, 3, 75, 38, 2, 76, 34, 58, 32, 12, 13, 81, 4, 6, 7, 53, 54, 56, 57, 55, 11, 39, 14,
     21, 19, 79, 5, 37, 20, 33, 80, 36, 61, 28,
@@ -237,6 +237,15 @@ const LATE_TORQUE: Target = Target {
     ..TORQUE
 };
 
+const BLOCKLAND: Target = Target {
+    name: "blockland1",
+    games: "Blockland v1",
+    version: 90,
+    numbering: &BLOCKLAND_1,
+    build: Build { right_first: Constructs::NONE, rounds_floats: false },
+    ..TORQUE
+};
+
 /// Every target. The first is the default.
 pub static TARGETS: [Target; 8] = [
     TRIBES_2,
@@ -250,13 +259,7 @@ pub static TARGETS: [Target; 8] = [
         build: Build { rounds_floats: true, ..LATE_TORQUE.build },
         ..LATE_TORQUE
     },
-    Target {
-        name: "blockland1",
-        games: "Blockland v1",
-        version: 90,
-        numbering: &BLOCKLAND_1,
-        ..TORQUE
-    },
+    BLOCKLAND,
     Target {
         name: "blockland20",
         games: "Blockland v20",
@@ -264,7 +267,7 @@ pub static TARGETS: [Target; 8] = [
         numbering: &BLOCKLAND_20,
         string_key: BLOCKLAND_KEY,
         keeps_parameters: true,
-        ..TORQUE
+        ..BLOCKLAND
     },
     Target {
         name: "blockland21",
@@ -273,7 +276,7 @@ pub static TARGETS: [Target; 8] = [
         numbering: &BLOCKLAND_21,
         string_key: BLOCKLAND_KEY,
         keeps_parameters: true,
-        ..TORQUE
+        ..BLOCKLAND
     },
 ];
 

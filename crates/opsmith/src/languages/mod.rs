@@ -4,6 +4,8 @@ pub mod bmcl;
 pub mod bwl;
 pub mod torque;
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use crate::{Form, Toolchain};
@@ -25,5 +27,17 @@ pub fn of_path(path: &Path) -> Option<(&'static dyn Toolchain, Form)> {
     ALL.iter().find_map(|&language| {
         let (_, form) = language.suffixes().iter().find(|(suffix, _)| ends_with(suffix))?;
         Some((language, *form))
+    })
+}
+
+/// Whether a file whose name shows no language starts with the signature of `language`. A backup
+/// such as `x.cs.bak` does not count.
+pub fn has_signature(path: &Path, language: &dyn Toolchain) -> bool {
+    let extension = path.extension().unwrap_or_default().as_encoded_bytes();
+    let is_backup = extension.ends_with(b"~") || of_path(&path.with_extension("")).is_some();
+    language.signature().filter(|_| !is_backup && path.is_file()).is_some_and(|signature| {
+        let mut start = vec![0; signature.len()];
+        let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+        read.is_ok() && start == signature.as_bytes()
     })
 }

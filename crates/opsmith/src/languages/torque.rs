@@ -7,7 +7,7 @@ use opsmith_base::outline::Part;
 use opsmith_base::{Diagnostic, Diagnostics, Outcome};
 use opsmith_torque::compile::{Options, compile};
 use opsmith_torque::format::{Code, Instruction, Scope};
-use opsmith_torque::record::Record;
+use opsmith_torque::record::{self, Record};
 use opsmith_torque::target::TARGETS;
 use opsmith_torque::{Dso, Target, asm, decompile, inspect};
 use serde_json::{Value, json};
@@ -46,6 +46,11 @@ impl Toolchain for Torque {
             Form::Compiled => Some(source.with_added_extension("dso")),
             Form::Listing => Some(source.with_added_extension("dsoa")),
         }
+    }
+
+    /// The game compiles a file of any name, so a decompiled one may have any ending.
+    fn signature(&self) -> Option<&'static str> {
+        Some(record::MARKER)
     }
 
     fn targets(&self) -> Vec<&'static str> {
@@ -216,13 +221,12 @@ fn facts(dso: &Dso, code: &Code, size: usize) -> Value {
         let parameter = |&offset: &u32| {
             if dso.is_lost(offset) { "?".into() } else { dso.global.string(offset).to_str_lossy() }
         };
-        let first_pair =
-            dso.lines.get(dso.lines.partition_point(|pair| pair.address < declaration.end));
+        let first_pair = dso.pairs_in(declaration.end..last.end).first();
         json!({
             "name": dso.function_name(code, declaration).to_str_lossy(),
             "address": declaration.address,
             "words": last.end - declaration.address,
-            "line": first_pair.filter(|pair| pair.address < last.end).map(|pair| pair.line),
+            "line": first_pair.map(|pair| pair.line),
             "parameters": code.parameters(declaration).iter().map(parameter).collect::<Vec<_>>(),
         })
     };

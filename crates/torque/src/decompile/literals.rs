@@ -14,10 +14,14 @@ fn is_single(value: f64) -> bool {
     f64::from(value as f32) == value
 }
 
+fn is_integer(value: f64) -> bool {
+    f64::from(value as i32) == value
+}
+
 /// Whether the build that wrote a file can have rounded its float literals to 32 bits.
 pub(super) fn rounds_floats(dso: &Dso) -> bool {
-    dso.target.build.rounds_floats
-        && dso.global.floats.iter().chain(&dso.function.floats).copied().all(is_single)
+    let mut floats = dso.global.floats.iter().chain(&dso.function.floats);
+    dso.target.build.rounds_floats && floats.all(|&value| is_single(value) || is_integer(value))
 }
 
 /// The shortest text that reads back as this 32-bit float.
@@ -57,8 +61,7 @@ impl<'a> Builder<'_, 'a> {
 
     /// A float of the tables. Negative ones, and those rounded to 32 bits, were written in quotes.
     pub fn float(&mut self, value: f64) -> ExprKind<'a> {
-        let is_integer = f64::from(value as i32) == value;
-        if is_integer && (value >= 0.0 || !is_single(value)) {
+        if is_integer(value) && (value >= 0.0 || !is_single(value)) {
             return ExprKind::Integer(value as i32);
         }
         if !is_single(value) || value == f64::INFINITY {

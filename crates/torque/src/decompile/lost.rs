@@ -15,11 +15,51 @@ use crate::syntax::{Arena, Symbol, Symbols};
 const MAX_NAME_BYTES: usize = 4096;
 
 /// The parameters of the engine's callbacks as the stock scripts name them, with `|` between
-/// customs. A name that ends in `*` stands for every function that starts so.
-const CUSTOMS: &[(&str, &str)] = &[("serverCmd*", "%client"), ("onCollision", "%data %obj %col")];
+/// customs. A name that ends in `*` stands for every function that starts so, and `_` for the
+/// object of a method.
+const CUSTOMS: &[(&str, &str)] = &[
+    ("serverCmd*", "%client"),
+    ("clientCmdMission*", "%seq"),
+    ("clientCmdGame*", "%seq"),
+    ("onMissionDownloadPhase1", "%missionName %musicTrack"),
+    ("onAdd", "_ %obj"),
+    ("onRemove", "_ %obj"),
+    ("onMount", "_ %obj %slot|%vehicle %node"),
+    ("onUnmount", "_ %obj %slot|%vehicle %node"),
+    ("onFire", "_ %obj %slot"),
+    ("onActivate", "_ %obj %slot"),
+    ("onDeactivate", "_ %obj %slot"),
+    ("onDeploy", "_ %plyr %slot"),
+    ("onUse", "_ %obj|%user"),
+    ("onPickup", "_ %obj %shape|%user %amount"),
+    ("onInventory", "_ %obj %amount"),
+    ("onCollision", "_ %obj %col|%targetObject %fade|%modifier %pos|%position %normal"),
+    ("onImpact", "_ %obj %collidedObject %vec %vecLen"),
+    ("onExplode", "_ %proj %pos %mod"),
+    ("onDamage", "_ %obj %delta"),
+    ("damage", "_ %obj %sourceObject|%source %position %damage|%amount %damageType"),
+    ("damageObject", "_ %targetObject %sourceObject %position %amount %damageType"),
+    ("onDeath", "_ %sourceObject %sourceClient %damageType %damLoc"),
+    ("onDestroyed", "_ %obj %prevState"),
+    ("onDisabled", "_ %obj %state|%prevState"),
+    ("onEnabled", "_ %obj %state|%prevState"),
+    ("onEndSequence", "_ %obj %thread"),
+    ("onEnterLiquid", "_ %obj %coverage %type"),
+    ("onLeaveLiquid", "_ %obj %type"),
+    ("onTrigger", "_ %obj %trigger|%triggerNum %state|%val"),
+    ("onEnterTrigger", "_ %trigger %obj"),
+    ("onLeaveTrigger", "_ %trigger %obj"),
+    ("onTickTrigger", "_ %trigger"),
+    ("onSelect", "_ %id %text"),
+    ("onResize", "_ %width %height"),
+    ("onRightMouseDown", "_ %column %row %mousePos"),
+];
 
-/// What the first parameter of a method is called, and the only one of a plain function.
+/// What the first parameter of a method is called.
 const RECEIVERS: &str = "%this|%data|%game|%obj|%db|%datablock";
+
+/// The first parameters of a function that is given to `addMessageCallback`.
+const MESSAGE_CALLBACK: &str = "%msgType %msgString";
 
 /// Each lost parameter's offset, in order, with a name for it.
 pub(super) fn name_parameters<'a>(
@@ -45,15 +85,16 @@ pub(super) fn name_parameters<'a>(
     {
         symbols.name(entry.text);
     }
+    let has_messages = symbols.find_name(b"addMessageCallback").is_some();
     let mut serials: HashMap<usize, usize> = HashMap::default();
     let next_offsets = uses.keys().skip(1).map(Some).chain([None]);
     let name_one =
         |((&offset, places), next): ((&u32, &Vec<(Instruction, usize)>), Option<&u32>)| {
             let length = next.map(|next| (next - offset - 1) as usize);
             let is_free = |name: &[u8]| symbols.find_name(name).is_none();
-            let customs = places
-                .iter()
-                .flat_map(|&(function, position)| customary(dso, code, function, position));
+            let customs = places.iter().flat_map(|&(function, position)| {
+                customary(dso, code, function, position, has_messages)
+            });
             let mut customs =
                 customs.filter(|name| length.is_none_or(|length| name.len() == length));
             let name = customs.find(|name| is_free(name)).map(Vec::from).or_else(|| {
@@ -62,7 +103,7 @@ pub(super) fn name_parameters<'a>(
                 let names = std::iter::from_fn(|| {
                     placeholder(length, std::mem::replace(serial, *serial + 1))
                 });
-                names.into_iter().find(|name| is_free(name))
+                names.into_iter().find(|name| !name[1].is_ascii_digit() && is_free(name))
             });
             let name = name.ok_or_else(|| {
                 no_source(places[0].0.address, "no name has the length of a lost parameter")
@@ -78,6 +119,7 @@ fn customary(
     code: &Code,
     function: Instruction,
     position: usize,
+    has_messages: bool,
 ) -> impl Iterator<Item = &'static [u8]> {
     let name = dso.global.string(code.operands(function)[0]);
     let is_method = dso.name(code.operands(function)[1]).is_some();
@@ -87,15 +129,19 @@ fn customary(
             .is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes())),
         None => name.eq_ignore_ascii_case(pattern.as_bytes()),
     };
-    let rows = CUSTOMS.iter().filter(move |(pattern, _)| matches(pattern));
-    let known = rows.filter_map(move |(_, parameters)| parameters.split(' ').nth(position));
+    // A callback for messages starts with their type and text, and seldom uses either.
+    let takes_messages = !is_method && has_messages;
+    let rows = CUSTOMS.iter().filter(move |(pattern, _)| matches(pattern)).map(|&(_, row)| row);
+    let rows = rows.chain(takes_messages.then_some(MESSAGE_CALLBACK));
+    let known =
+        rows.filter_map(move |row| row.split(' ').nth(position).filter(|&names| names != "_"));
     let receivers = (is_method && position == 0).then_some(RECEIVERS);
     known.chain(receivers).flat_map(|names| names.as_bytes().split_str("|"))
 }
 
-/// `%unused`, cut or filled to `length`, and ending in letters that spell `serial` unless it is 0.
+/// `%unused`, cut or filled to `length`, and ending in characters that spell `serial` unless it is 0.
 fn placeholder(length: usize, serial: usize) -> Option<Vec<u8>> {
-    const LETTERS: &[u8] = b"_abcdefghijklmnopqrstuvwxyz";
+    const LETTERS: &[u8] = b"23456789abcdefghijklmnopqrstuvwxyz_";
     if !(2..MAX_NAME_BYTES).contains(&length) {
         return None;
     }
@@ -106,7 +152,7 @@ fn placeholder(length: usize, serial: usize) -> Option<Vec<u8>> {
     let mut rest = serial;
     while rest > 0 {
         rest -= 1;
-        *places.next()? = LETTERS[(rest + 1) % LETTERS.len()];
+        *places.next()? = LETTERS[rest % LETTERS.len()];
         rest /= LETTERS.len();
     }
     Some(name)

@@ -14,13 +14,14 @@ mod print_expression;
 mod prove;
 mod structure;
 mod switch;
+mod ties;
 
 use opsmith_base::{Diagnostic, Outcome};
 
 use self::names::Names;
 pub use self::outline::outline;
 use self::print::Writer;
-use crate::format::{Code, Dso, Scope};
+use crate::format::{Code, Dso};
 use crate::record::{FILE_SCOPE, Lines, Record};
 use crate::syntax::Arena;
 use crate::syntax::ast::Script;
@@ -87,23 +88,16 @@ fn print(dso: &Dso, code: &Code, record: &mut Record) -> Result<Vec<u8>, Diagnos
 }
 
 fn lines(dso: &Dso, code: &Code) -> Vec<Lines> {
-    let (mut records, mut outside) = (Vec::new(), Vec::new());
-    let mut rest = dso.lines.as_slice();
-    let mut take_before = |address: u32| {
-        let count = rest.iter().take_while(|pair| pair.address < address).count();
-        rest.split_off(..count).unwrap_or_default().iter().map(|pair| pair.line)
-    };
+    let lines_in = |addresses| dso.pairs_in(addresses).iter().map(|pair| pair.line);
+    let (mut records, mut outside, mut next) = (Vec::new(), Vec::new(), 0);
     for function in code.functions() {
-        debug_assert_eq!(function[1].scope, Scope::Function);
-        outside.extend(take_before(function[0].end));
-        let lines = take_before(function[function.len() - 1].end);
-        if lines.len() > 0 {
-            records.push(Lines::new(dso.function_name(code, function[0]), lines));
-        }
+        let body = function[0].end..function[function.len() - 1].end;
+        outside.extend(lines_in(next..body.start));
+        next = body.end;
+        records.push(Lines::new(dso.function_name(code, function[0]), lines_in(body)));
     }
-    outside.extend(take_before(u32::MAX));
-    if !outside.is_empty() {
-        records.push(Lines::new(FILE_SCOPE.into(), outside));
-    }
+    outside.extend(lines_in(next..u32::MAX));
+    records.push(Lines::new(FILE_SCOPE.into(), outside));
+    records.retain(|lines| lines.count() > 0);
     records
 }

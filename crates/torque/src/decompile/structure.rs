@@ -8,9 +8,9 @@ use opsmith_base::{Diagnostic, Span};
 
 use super::build::node;
 use super::lift::{Action, Header, Step};
+use super::ties::{Ties, ties};
 use super::{no_source, switch};
 use crate::format::{Code, Dso};
-use crate::isa::Operand;
 use crate::syntax::ast::{
     Block, Branch, Expr, ExprKind, Function, Item, Loop, LoopForm, Owner, Package, Place,
     Statement, StatementKind,
@@ -19,23 +19,6 @@ use crate::syntax::{Arena, Symbol, Symbols};
 use crate::target::Syntax;
 
 type Nest<T> = Result<T, Diagnostic>;
-
-/// How a step is tied to others, all by index.
-#[derive(Clone, Copy, Default)]
-struct Ties {
-    /// Where it jumps to.
-    target: usize,
-    /// The last step that jumps forward to it, not counting a jump from just before it.
-    last_source: Option<usize>,
-    /// Whether any step jumps forward to it.
-    is_target: bool,
-    /// For a test that guards a loop, the step that repeats it.
-    loop_end: Option<usize>,
-    /// The step that repeats the outermost `do` loop that starts here.
-    do_end: Option<usize>,
-    /// For a step that repeats a `do` loop, the same for the next one inside with the same start.
-    inner_do_end: Option<usize>,
-}
 
 /// The loop around the steps being nested.
 #[derive(Clone, Copy)]
@@ -67,7 +50,7 @@ pub(super) fn items<'a>(
     steps: &[Step<'a>],
     symbols: &Symbols<'a>,
 ) -> Nest<&'a [Item<'a>]> {
-    let (ties, syntax) = (ties(steps, code, dso.target.syntax)?, dso.target.syntax);
+    let (ties, syntax) = (ties(steps, dso, code)?, dso.target.syntax);
     let mut nester = Nester {
         arena,
         steps,
@@ -98,55 +81,6 @@ pub(super) fn items<'a>(
         }
     }
     Ok(items.into_bump_slice())
-}
-
-fn ties(steps: &[Step], code: &Code, syntax: Syntax) -> Nest<Vec<Ties>> {
-    let mut ties = vec![Ties::default(); steps.len()];
-    for (index, step) in steps.iter().enumerate() {
-        let address = match step.action {
-            Action::Unless(_, to) | Action::Repeat(_, to) | Action::Jump(to) => to,
-            Action::Declare(header) => header.end,
-            Action::Evaluate(_) | Action::Return(_) => continue,
-        };
-        let target = steps.binary_search_by_key(&address, |step| step.address).ok();
-        let is_backward = matches!(step.action, Action::Repeat(..));
-        let target = target.filter(|&target| (target <= index) == is_backward);
-        let target =
-            target.ok_or_else(|| no_source(step.address, "it jumps where no statement would"))?;
-        ties[index].target = target;
-        if !is_backward {
-            ties[target].is_target = true;
-            if !(target == index + 1 && matches!(step.action, Action::Jump(_))) {
-                ties[target].last_source = Some(index);
-            }
-            continue;
-        }
-        let guard = target.checked_sub(1).filter(|&guard| {
-            let span = |index: usize| steps[index].address..steps[index + 1].address;
-            matches!(steps[guard].action, Action::Unless(..))
-                && ties[guard].target == index + 1
-                && (syntax != Syntax::LateTorque || is_same_test(code, [span(guard), span(index)]))
-        });
-        match guard {
-            Some(guard) => ties[guard].loop_end = Some(index),
-            None => ties[index].inner_do_end = ties[target].do_end.replace(index),
-        }
-    }
-    Ok(ties)
-}
-
-/// Whether two stretches of code are the same but for their addresses and their last jumps.
-fn is_same_test(code: &Code, spans: [Range<u32>; 2]) -> bool {
-    let [first, second] = spans
-        .map(|span| &code.instructions[code.index_of(span.start)..code.index_of(span.end) - 1]);
-    let values = |instruction| {
-        code.typed_operands(instruction).filter(|&(kind, _)| kind != Operand::Address)
-    };
-    first.len() == second.len()
-        && first
-            .iter()
-            .zip(second)
-            .all(|(&one, &other)| one.opcode == other.opcode && values(one).eq(values(other)))
 }
 
 /// The plain variable that an expression assigns to.

@@ -5,10 +5,13 @@ use opsmith_base::Span;
 
 use super::print::Writer;
 use crate::syntax::ast::{
-    Block, Branch, Case, Expr, ExprKind, If, Link, Statement, StatementKind, Switch,
+    Block, Branch, Case, Chain, Expr, ExprKind, If, Link, Statement, StatementKind, Switch,
 };
 use crate::syntax::{Arena, BinaryOperator, Symbols};
 use crate::target::Target;
+
+/// From this many branches on, a `switch` reads better whatever the author wrote.
+const LONG_CHAIN: usize = 8;
 
 /// An `if` with its `else if`s.
 pub(super) struct Conditional<'a> {
@@ -48,9 +51,7 @@ pub(super) fn choose<'a>(
         branches.iter().rev().map_while(|branch| finder.case(branch)).collect();
     cases.reverse();
     let before = &branches[..branches.len() - cases.len()];
-    let line_before = before.last().map_or(line_before, |branch| last_line(&branch.body));
-    let Some(model) =
-        finder.model.filter(|_| is_switch(&cases, otherwise, line_before, before.is_empty()))
+    let Some(model) = finder.model.filter(|_| is_switch(&cases, line_before, before.is_empty()))
     else {
         return plain(branches, otherwise);
     };
@@ -69,18 +70,30 @@ pub(super) fn choose<'a>(
 }
 
 /// Whether cases that could be either were more likely written as a `switch`.
-fn is_switch(
-    cases: &[Case],
-    default: Option<Block>,
-    line_before: Option<u32>,
-    is_whole: bool,
-) -> bool {
-    let _ = (default, is_whole);
+fn is_switch(cases: &[Case], line_before: Option<u32>, is_whole: bool) -> bool {
     // `a || b || c` groups to the left, but `case a or b or c` to the right.
-    if cases.iter().any(|case| case.values.len() > 2) {
+    if cases.iter().any(|case| case.values.len() > 2) || cases.len() >= LONG_CHAIN {
         return true;
     }
-    cases.len() >= 2 && line_before.is_none_or(|line| cases[0].line > line + 1)
+    let count =
+        |holds: &dyn Fn(&[Case]) -> bool| cases.windows(2).filter(|pair| holds(pair)).count();
+    // A `switch` takes a line before its first case, and a case has no brace to open or to close.
+    let lacks_header = cases
+        .first()
+        .zip(line_before)
+        .is_some_and(|(first, line)| first.line == line.wrapping_add(1));
+    let opened = count(&|pair| {
+        pair[0]
+            .body
+            .statements
+            .first()
+            .is_some_and(|first| first.line > pair[0].line.wrapping_add(1))
+    });
+    let unclosed = count(&|pair| {
+        pair[0].body.statements.len() > 1
+            && last_line(&pair[0].body).is_some_and(|line| pair[1].line == line.wrapping_add(1))
+    });
+    is_whole && !lacks_header && 2 * opened < cases.len() && (cases.len() > 2 || unclosed > 0)
 }
 
 /// The line of a block's last statement, if that is a simple one.
@@ -94,11 +107,15 @@ fn last_line(block: &Block) -> Option<u32> {
 }
 
 fn has_three_alternatives(test: &Expr) -> bool {
-    let right_of_or = |expr: &Expr<'_>| match expr.ungrouped().kind {
-        ExprKind::Chain(chain) if chain.last_operator() == BinaryOperator::Or => true,
-        _ => false,
-    };
-    matches!(test.kind, ExprKind::Chain(chain) if right_of_or(test) && right_of_or(&chain.links[chain.links.len() - 1].operand))
+    fn right_of_or<'a>(expr: &Expr<'a>) -> Option<&'a Expr<'a>> {
+        let ExprKind::Chain(chain) = expr.ungrouped().kind else { return None };
+        chain
+            .links
+            .last()
+            .filter(|link| link.operator == BinaryOperator::Or)
+            .map(|link| &link.operand)
+    }
+    right_of_or(test).and_then(right_of_or).is_some()
 }
 
 impl<'a> Finder<'_, 'a> {
@@ -108,7 +125,7 @@ impl<'a> Finder<'_, 'a> {
         let (&last, links) = chain.links.split_last()?;
         let kind = match links {
             [] => chain.first.ungrouped().kind,
-            _ => ExprKind::Chain(self.arena.alloc(crate::syntax::ast::Chain { links, ..chain })),
+            _ => ExprKind::Chain(self.arena.alloc(Chain { links, ..chain })),
         };
         Some((Expr { kind, ..*expr }, last))
     }

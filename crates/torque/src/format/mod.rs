@@ -137,6 +137,12 @@ impl Dso {
         operand != NO_NAME && operand as usize >= self.global.strings.len()
     }
 
+    /// The line pairs of a range of addresses.
+    pub fn pairs_in(&self, addresses: std::ops::Range<u32>) -> &[LinePair] {
+        let before = |address| self.lines.partition_point(|pair| pair.address < address);
+        &self.lines[before(addresses.start)..before(addresses.end)]
+    }
+
     /// The line of the statement that an address belongs to, going by the nearest pair before it.
     pub fn line_at(&self, address: u32) -> Option<u32> {
         let after = self.lines.partition_point(|pair| pair.address <= address);

@@ -1,0 +1,67 @@
+//! Whole processes on one core, files read and written.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::measure::{self, peer, race};
+use crate::table::Table;
+
+#[derive(clap::Args)]
+pub struct Bench {
+    /// The folder that holds `torque/`
+    corpus: PathBuf,
+    /// A command that compiles the .cs and .gui files of {in} into {out} with the V12 compiler
+    #[arg(long)]
+    v12: String,
+    /// A command that decompiles {in} into {out} with turd
+    #[arg(long)]
+    turd: String,
+    /// How often to run each command
+    #[arg(long, default_value_t = 9)]
+    rounds: usize,
+}
+
+impl Bench {
+    pub fn run(&self) -> Result<()> {
+        let (binary, mut table) = (measure::opsmith_binary()?, Table::start());
+        let ours = |verb: &str, input: &Path, output: &Path| {
+            let mut command = Command::new(&binary);
+            command.args([verb, "-j", "1", "-o"]).arg(output).arg(input);
+            command
+        };
+        let races = [
+            ("compile", "t2-retail", "V12", &self.v12, 10.0),
+            ("decompile", "t2-construction", "turd", &self.turd, 8.0),
+        ];
+        for (verb, set, name, template, bar) in races {
+            let input = self.corpus.join("torque").join(set);
+            let [our, their] = race(
+                self.rounds,
+                [&|output| ours(verb, &input, output), &|output| peer(template, &input, output)],
+            )?;
+            let ratio = their.cpu / our.cpu;
+            let result = format!("{:.3} s against {:.3} s: {ratio:.1}x", our.cpu, their.cpu);
+            table.row(
+                format!("`{verb}` of `{set}` against {name}"),
+                result,
+                format!("{bar}x"),
+                ratio >= bar,
+            );
+        }
+        for verb in ["compile", "decompile", "disassemble"] {
+            let output = tempfile::tempdir()?;
+            let mut command = Command::new(&binary);
+            command.args([verb, "-o"]).arg(output.path()).arg(self.corpus.join("torque"));
+            let megabytes = measure::peak_megabytes(&command)?;
+            table.row(
+                format!("memory of `{verb}` on every set, all cores"),
+                format!("{megabytes:.0} MB"),
+                "64 MB",
+                megabytes < 64.0,
+            );
+        }
+        table.finish()
+    }
+}
