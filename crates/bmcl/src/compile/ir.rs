@@ -161,7 +161,8 @@ impl End {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Block {
-    pub routine: RoutineId,
+/// The first of the routines that share its frame.
+pub routine: RoutineId,
     /// Its index in [`Code::order`].
     pub rank: u32,
     pub steps: Run,
@@ -208,7 +209,7 @@ pub(super) struct Frame {
     pub bytes: u32,
 }
 
-/// One routine's share of [`Code`].
+/// A routine's share of [`Code`]. Handlers that share code have the same but for `entry`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Body {
     pub entry: BlockId,
@@ -288,7 +289,7 @@ impl Code {
             for rank in body.blocks.range().rev() {
                 let id = self.order[rank];
                 let block = self.block(id);
-                let bears = block.effects.len() > 0
+                let bears = block.bears_on_state || block.effects.len() > 0
                     || matches!(block.end, End::Wait { .. })
                     || block.end.successors().iter().any(|&next| self.block(next).bears_on_state);
                 changed |= bears != block.bears_on_state;

@@ -17,7 +17,7 @@ pub(super) enum Name {
     /// An entry for a handler; the number tells its variants apart.
     Handler(RoutineId, u32),
     /// An entry that goes on after the wait that ends a block.
-    Resume(BlockId, u32),
+    Resume(BlockId),
     /// An entry that only stores a table.
     Switch(TableId),
     /// An entry that only tells `runtime.s` that an action has ended.

@@ -28,7 +28,7 @@ mod writer;
 
 use opsmith_base::printer::Printer;
 
-use crate::program::{ContextId, Object, Program, Role};
+use crate::program::{Callee, ContextId, Object, Program, Role, RoutineId};
 use emit::Pieces;
 use explore::Explorer;
 use file::Needs;
@@ -36,7 +36,7 @@ pub use header::c_header;
 use ir::{Code, Label};
 pub use layout::{Layout, Tables, field_offset};
 use listing::Listing;
-use lower::TooLarge;
+use lower::{TooLarge, lower};
 use plan::Plan;
 pub use symbols::ROUTINE_PREFIX;
 use variants::Variants;
@@ -124,11 +124,17 @@ impl Workshop {
         let unit = Unit::new(program, object, Tables::Constant).ok_or(TooLarge)?;
         let size: usize = object.routines.iter().map(|routine| routine.size as usize + 1).sum();
         self.code.reset(object.routines.len());
-        for (id, routine) in (0..).zip(&object.routines) {
-            if let Role::Handler { .. } = routine.role {
-                lower::lower(&unit, &mut self.code, id, BASE_STEPS + STEPS_PER_NODE * size)?;
-            }
-        }
+        let step_limit = BASE_STEPS + STEPS_PER_NODE * size;
+let mut may_share_code = Vec::new();
+for (id, routine) in (0..).zip(&object.routines) {
+    let is_copied = |&callee: &RoutineId| unit.plan.summary_of(Callee::Function(callee)).is_none();
+    match routine.role {
+        Role::Function { .. } => {}
+        Role::Handler { .. } if routine.calls.iter().any(is_copied) => may_share_code.push(id),
+        Role::Handler { .. } => lower(&unit, &mut self.code, &[id], step_limit)?,
+    }
+}
+lower(&unit, &mut self.code, &may_share_code, step_limit)?;
         self.explorer.explore(&unit, &self.code)?;
         let variants = variants::build(&self.code, &self.explorer.states)?;
         Ok((unit, variants))

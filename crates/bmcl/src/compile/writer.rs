@@ -23,7 +23,7 @@ pub(super) struct Writer<'a> {
     states: &'a [String],
     /// The object's name and the mark after it.
     qualifier: Vec<u8>,
-    /// For each numbered label, its number in the file.
+    /// For each label that is told from others by a number, that number.
     numbers: Vec<u32>,
     /// The source line that was shown last.
     shown: Span,
@@ -41,14 +41,17 @@ impl<'a> Writer<'a> {
         let mut qualifier = Printer::new("", 32);
         put_qualifier(&mut qualifier, unit.program.name(unit.object.name));
         let mut numbers = vec![0; listing.names.len()];
-        for item in &listing.items {
-            if let Item::Label(label) = *item
-                && listing.names[label as usize] == Name::Numbered
-            {
-                needs.labels += 1;
-                numbers[label as usize] = needs.labels;
-            }
-        }
+        let mut resumes = 0;
+for item in &listing.items {
+let Item::Label(label) = *item else { continue };
+let count = match listing.names[label as usize] {
+Name::Numbered => &mut needs.labels,
+Name::Resume(_) => &mut resumes,
+_ => continue,
+};
+*count += 1;
+numbers[label as usize] = *count;
+}
         let qualifier = qualifier.finish();
         Self { out, needs, unit, code, listing, states, qualifier, numbers, shown: Span::default() }
     }
@@ -61,7 +64,9 @@ impl<'a> Writer<'a> {
         self.out.put("\n\ttext\n");
         self.listing.items.iter().for_each(|item| self.item(*item));
         self.out.put("\n\tdata\n");
-        self.listing.rows.iter().for_each(|row| self.row(row));
+        for (index, row) in self.listing.rows.iter().enumerate() {
+self.row(row, self.listing.rows.get(index + 1));
+}
         if layout.tables == Tables::InInstance {
             self.descriptor();
         }
@@ -106,7 +111,7 @@ impl<'a> Writer<'a> {
             Name::Routine(routine) | Name::Handler(routine, _) => {
                 Some(self.unit.object.routines[routine as usize].name.start)
             }
-            Name::Resume(block, _) if let End::Wait { wait, .. } = self.code.block(block).end => {
+            Name::Resume(block) if let End::Wait { wait, .. } = self.code.block(block).end => {
                 Some(wait.offset)
             }
             _ => None,
@@ -216,10 +221,10 @@ impl<'a> Writer<'a> {
             }
             Name::Routine(routine) => self.routine(routine, "do_", 0),
             Name::Handler(handler, variant) => self.routine(handler, "on_", variant),
-            Name::Resume(block, variant) => {
-                let rank = self.code.block(block).rank;
-                self.own("resume_").integer(rank).put("_").integer(variant + 1)
-            }
+Name::Resume(_) => {
+let number = self.numbers[label as usize];
+self.own("resume_").integer(number)
+}
             Name::Switch(table) => self.own("to_").integer(table),
             Name::Note(event) => self.own("note_").put(program.interface.event_name(event)),
             Name::Table(table) => self.own("table_").integer(table),
@@ -236,18 +241,21 @@ impl<'a> Writer<'a> {
         let name = program.name(routine.name);
         let Role::Handler { context, .. } = routine.role else { return self.own("fn_").put(name) };
         self.own(handler_prefix);
-        if context.is_none() && variant == 0 && !name.contains("__") {
-            return self.out.put(name);
-        }
-        // With a mark after each name, no event or context can pass for another part.
-        put_qualifier(self.out, name);
-        if let Some(context) = context {
-            put_qualifier(self.out, program.name(object.contexts[context as usize].name));
-        }
-        self.out.integer(variant + 1)
-    }
+let mut last = name;
+if let Some(context) = context {
+put_qualifier(self.out, name);
+last = program.name(object.contexts[context as usize].name);
+}
+// A name with the mark in it must not pass for two.
+if variant == 0 && !last.contains("__") {
+return self.out.put(last);
+}
+put_qualifier(self.out, last);
+self.out.integer(variant + 1)
+}
 
-    fn row(&mut self, row: &Row) {
+    /// The zeros that start the `next` table also serve to end this one.
+fn row(&mut self, row: &Row, next: Option<&Row>) {
         let interface = &self.unit.program.interface;
         self.label(row.label).put(":");
         self.state_comment(row.label);
@@ -259,7 +267,9 @@ impl<'a> Writer<'a> {
             self.label(entry).put("\t; ").put(interface.event_name(event)).end_line();
             written = event + 1;
         }
-        self.zeros(interface.events.len() as u32 - written);
+        let events = interface.events.len() as u32;
+let shared = next.map_or(0, |next| next.entries.first().map_or(events, |entry| entry.0));
+self.zeros((events - written).saturating_sub(shared));
     }
 
     fn zeros(&mut self, count: u32) {

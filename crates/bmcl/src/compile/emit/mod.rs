@@ -29,7 +29,7 @@ pub(super) fn constant(
     listing.names.extend((0..found.tables.len() as u32).map(Name::Table));
 
     let routine_of = |variant: &Variant| match variant.origin {
-        Origin::Handler(handler) => Some(handler),
+        Origin::Handler(handler) => Some(code.block(code.body(handler).entry).routine),
         Origin::Resume(wait) => Some(code.block(wait).routine),
         Origin::Switch => None,
     };
@@ -134,7 +134,7 @@ fn runtime_entry(
 /// Lowers and lists the routines that are called, and those that they call.
 fn wanted_routines(unit: &Unit, code: &mut Code, pieces: &mut Pieces, listing: &mut Listing) {
     while let Some(routine) = listing.wanted.pop() {
-        let lowered = lower(unit, code, routine, usize::MAX);
+        let lowered = lower(unit, code, &[routine], usize::MAX);
         assert!(lowered.is_ok(), "a routine that is called copies only what it may also call");
         pieces.start(code, listing, 0);
         pieces.add_routine(code, listing, routine);

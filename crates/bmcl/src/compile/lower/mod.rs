@@ -5,6 +5,8 @@ mod call;
 mod expression;
 mod statement;
 
+use foldhash::HashMap;
+
 use super::Unit;
 use super::allocate::allocate;
 use super::ir::{
@@ -12,44 +14,41 @@ use super::ir::{
     Value, ValueId,
 };
 use super::layout::Tables;
-use crate::interface::INIT;
-use crate::program::{ContextId, Role, RoutineId};
+
+use crate::program::{ContextId, RoutineId};
 
 /// Copying functions or keeping values over waits made the code grow beyond reason.
 pub(super) struct TooLarge;
 
-/// Lowers a routine and gives its values their homes. `step_limit` bounds the object's steps.
-pub(super) fn lower(
-    unit: &Unit,
-    code: &mut Code,
-    routine: RoutineId,
-    step_limit: usize,
-) -> Result<(), TooLarge> {
-    let source = &unit.object.routines[routine as usize];
+/// Lowers routines that share one frame, and gives their values homes. `step_limit` bounds the
+/// object's steps.
+pub(super) fn lower(unit: &Unit, code: &mut Code, routines: &[RoutineId], step_limit: usize) -> Result<(), TooLarge> {
+    let Some(&leader) = routines.first() else { return Ok(()) };
     let starts = (code.order.len(), code.steps.len(), code.values.len());
     let mut lowering = Lowering {
         unit,
-        routine,
+        leader,
+        is_default_handler: false,
         current: 0,
-        call: Activation { routine, first_local: 0, first_scope: 0, exit: None },
-        locals: vec![Operand::None; source.locals.len()],
+        call: Activation::of(leader),
+        locals: Vec::new(),
         scopes: Vec::new(),
         loops: Vec::new(),
+        endings: HashMap::default(),
         depth: 0,
-        earlier_wait_is_gone: matches!(source.role, Role::Handler { event: INIT, .. }),
+        earlier_wait_is_gone: false,
         step_limit,
         too_large: false,
         code,
     };
-    let entry = lowering.new_block();
-    lowering.start(entry);
-    lowering.routine_body();
-    lowering.finish(End::Return);
+    for &routine in routines {
+        let entry = lowering.routine(routine);
+        lowering.code.bodies[routine as usize] = Some(Body { entry, ..Body::default() });
+    }
     if lowering.too_large {
         return Err(TooLarge);
     }
     let mut body = Body {
-        entry,
         blocks: Run::since(starts.0, &code.order),
         steps: Run::since(starts.1, &code.steps),
         values: Run::since(starts.2, &code.values),
@@ -57,7 +56,9 @@ pub(super) fn lower(
     };
     body.frame = allocate(code, body, unit.layout.kept, step_limit)?;
     code.link(body);
-    code.bodies[routine as usize] = Some(body);
+    for &routine in routines {
+        code.bodies[routine as usize] = Some(Body { entry: code.body(routine).entry, ..body });
+    }
     Ok(())
 }
 
@@ -69,6 +70,23 @@ struct Activation {
     first_scope: usize,
     /// For a copied function, where `return` goes and where it leaves its value.
     exit: Option<(BlockId, Operand)>,
+    /// Whether nothing runs after it.
+    is_last: bool,
+}
+
+impl Activation {
+    fn of(routine: RoutineId) -> Self {
+        Self { routine, first_local: 0, first_scope: 0, exit: None, is_last: true }
+    }
+}
+
+/// A call with which a handler ends. Handlers that end alike share one copy of the function, and
+/// so its waits and their tables.
+#[derive(PartialEq, Eq, Hash)]
+struct Ending {
+    function: RoutineId,
+    arguments: Vec<i32>,
+    is_default_handler: bool,
 }
 
 /// Something that `break`, `continue` or `return` may have to leave.
@@ -87,12 +105,15 @@ struct OpenLoop {
 struct Lowering<'a> {
     unit: &'a Unit<'a>,
     code: &'a mut Code,
-    routine: RoutineId,
+/// The first of the routines, which stands for them all.
+leader: RoutineId,
+is_default_handler: bool,
     current: BlockId,
     call: Activation,
     locals: Vec<Operand>,
     scopes: Vec<Scope>,
     loops: Vec<OpenLoop>,
+endings: HashMap<Ending, BlockId>,
     /// How deep the walk is, copied functions included.
     depth: usize,
     earlier_wait_is_gone: bool,
@@ -104,7 +125,7 @@ impl Lowering<'_> {
     fn new_block(&mut self) -> BlockId {
         let id = self.code.blocks.len() as BlockId;
         self.code.blocks.push(Block {
-            routine: self.routine,
+            routine: self.leader,
             rank: 0,
             steps: Run::default(),
             effects: Run::default(),

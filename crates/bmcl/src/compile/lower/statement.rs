@@ -2,16 +2,23 @@
 
 use opsmith_base::Span;
 
-use super::{Lowering, OpenLoop, Scope};
-use crate::compile::ir::{Effect, End, Helper, Operand, Operation, Run, Step, Usage, ValueId};
+use super::{Activation, Lowering, OpenLoop, Scope};
+use crate::compile::ir::{BlockId, Effect, End, Helper, Operand, Operation, Run, Step, Usage, ValueId};
 use crate::compile::layout::Tables;
-use crate::interface::{EventId, event_offset};
-use crate::program::{Arm, ContextId, Expr, Role, Statement, StatementKind};
+use crate::interface::{EventId, INIT, event_offset};
+use crate::program::{Arm, ContextId, Expr, Role, RoutineId, Statement, StatementKind};
 use crate::situation::Wait;
 
 impl Lowering<'_> {
-    pub(super) fn routine_body(&mut self) {
-        let routine = &self.unit.object.routines[self.routine as usize];
+    /// Gives the routine's first block.
+pub(super) fn routine(&mut self, id: RoutineId) -> BlockId {
+let routine = &self.unit.object.routines[id as usize];
+self.call = Activation::of(id);
+self.locals.resize(routine.locals.len(), Operand::None);
+self.is_default_handler = matches!(routine.role, Role::Handler { context: None, .. });
+self.earlier_wait_is_gone = matches!(routine.role, Role::Handler { event: INIT, .. });
+let entry = self.new_block();
+self.start(entry);
         let (parameters, has_result) = match routine.role {
             Role::Function { parameters, has_result } => (parameters, has_result),
             Role::Handler { .. } => (0, false),
@@ -25,19 +32,23 @@ impl Lowering<'_> {
         if parameters > 0 {
             self.code.steps.push(Step::Receive(parameters));
         }
-        self.statements(&routine.body);
+        self.statements(&routine.body, true);
         if has_result {
-            self.apply(Operation::Move, Operand::Immediate(0), Operand::Data(0));
-        }
+            self.apply(Operation::Move, Operand::Immediate(0), Operand::Data(0)); }
+self.finish(End::Return);
+entry
     }
 
-    /// Lowers statements that may be skipped or left early.
-    pub(super) fn statements(&mut self, body: &[Statement]) {
+    /// Lowers statements that may be skipped or left early. `is_last` if nothing runs after them.
+pub(super) fn statements(&mut self, body: &[Statement], is_last: bool) {
         let before = self.earlier_wait_is_gone;
         self.depth += 1;
-        for statement in body {
-            self.statement(statement);
-        }
+        for (index, statement) in body.iter().enumerate() {
+let is_last = match body.get(index + 1) {
+Some(next) => self.call.is_last && matches!(next.kind, StatementKind::Return(None)),
+None => is_last,
+};
+self.statement(statement, is_last); }
         self.depth -= 1;
         self.earlier_wait_is_gone = before;
     }
@@ -46,24 +57,25 @@ impl Lowering<'_> {
         self.code.steps.push(Step::Source(span.start));
     }
 
-    fn statement(&mut self, statement: &Statement) {
+    fn statement(&mut self, statement: &Statement, is_last: bool) {
         if !matches!(statement.kind, StatementKind::If(..) | StatementKind::While(_)) {
             self.source(statement.span);
         }
         match &statement.kind {
-            StatementKind::Evaluate(expr) => self.evaluate(expr),
+            StatementKind::Evaluate(expr) if is_last && self.end_with(expr) => {}
+StatementKind::Evaluate(expr) => self.evaluate(expr),
             StatementKind::Declare(local, value) => {
                 let value = self.value(value);
                 self.declare(*local, value);
             }
-            StatementKind::If(arms, otherwise) => self.if_chain(arms, otherwise),
+            StatementKind::If(arms, otherwise) => self.if_chain(arms, otherwise, is_last),
             StatementKind::While(arm) => self.while_loop(arm),
             StatementKind::Break => self.leave_round(true),
             StatementKind::Continue => self.leave_round(false),
             StatementKind::Return(value) => self.return_statement(value.as_ref()),
             StatementKind::Wait(event) => self.wait(*event, statement.span),
             StatementKind::Context { context, exclusive, body } => {
-                self.context(*context, *exclusive, body);
+                self.context(*context, *exclusive, body, is_last);
             }
         }
     }
@@ -82,17 +94,17 @@ impl Lowering<'_> {
         self.locals[self.call.first_local + local as usize] = operand;
     }
 
-    fn if_chain(&mut self, arms: &[Arm], otherwise: &[Statement]) {
+    fn if_chain(&mut self, arms: &[Arm], otherwise: &[Statement], is_last: bool) {
         let after = self.new_block();
         for arm in arms {
             let (then, next) = (self.new_block(), self.new_block());
             self.source(arm.span);
             self.branch(&arm.condition, then, next);
             self.start(then);
-            self.statements(&arm.body);
+            self.statements(&arm.body, is_last);
             self.jump(after, next);
         }
-        self.statements(otherwise);
+        self.statements(otherwise, is_last);
         self.jump(after, after);
     }
 
@@ -104,7 +116,7 @@ impl Lowering<'_> {
         self.loops.push(OpenLoop { first_value, outer_values: Vec::new() });
         self.jump(if is_endless { body } else { test }, body);
         self.scopes.push(Scope::Loop { test, after });
-        self.statements(&arm.body);
+        self.statements(&arm.body, false);
         self.scopes.pop();
         self.jump(test, test);
         self.source(arm.span);
@@ -167,12 +179,11 @@ impl Lowering<'_> {
         self.earlier_wait_is_gone = true;
     }
 
-    fn context(&mut self, context: ContextId, exclusive: bool, body: &[Statement]) {
+    fn context(&mut self, context: ContextId, exclusive: bool, body: &[Statement], is_last: bool) {
         self.effect(Effect::Enter(context, exclusive));
-        let role = self.unit.object.routines[self.routine as usize].role;
-        self.earlier_wait_is_gone |= matches!(role, Role::Handler { context: None, .. });
+self.earlier_wait_is_gone |= self.is_default_handler;
         self.scopes.push(Scope::Context(context));
-        self.statements(body);
+        self.statements(body, is_last);
         self.scopes.pop();
         self.effect(Effect::Leave(context));
     }
