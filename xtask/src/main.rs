@@ -1,5 +1,6 @@
 //! Corpus runs, benchmarks and builds for opsmith's developers: `cargo xtask --help`.
 
+mod bmcl;
 mod measure;
 mod table;
 mod torque;
@@ -14,10 +15,13 @@ enum Task {
     /// TorqueScript: runs over real files, and benchmarks
     #[command(subcommand)]
     Torque(torque::Task),
+    /// Time the BMCL compiler on long scripts
+    BmclSpeed(bmcl::Speed),
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::BmclSpeed(speed) => speed.run()?,
         Task::Binary => println!("{}", measure::opsmith_binary()?.display()),
         Task::Torque(task) => task.run()?,
     }

@@ -24,7 +24,7 @@ const EDGE_VALUES: [i32; 16] =
 /// A program of one to three monsters.
 pub fn program(seed: u64) -> String {
     let mut generator = Generator::new(seed);
-    (0..generator.random.usize(1..=3)).for_each(|index| generator.object(index));
+    (0..=generator.below(3)).for_each(|index| generator.object(index));
     generator.text
 }
 

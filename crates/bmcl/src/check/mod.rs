@@ -22,13 +22,17 @@ use scope::Scopes;
 
 /// Parses and checks a script.
 pub fn check(source: &Arc<SourceFile>, interface: &Arc<Interface>) -> Outcome<Program> {
-    let (file, mut diagnostics) = syntax::parse(source);
-    if diagnostics.has_errors() {
-        return diagnostics.fail();
+    let checked = syntax::outline(source).and_then(|file| {
+        let mut checker = Checker::new(source, interface, &file);
+        for object in &file.objects {
+            checker.object(object, &syntax::members(source, object)?);
+        }
+        Some(checker.finish())
+    });
+    match checked {
+        Some((program, diagnostics)) => diagnostics.finish(program),
+        None => syntax::parse(source).1.fail(),
     }
-    let (program, found) = resolve(source, &file, interface);
-    diagnostics.extend(found);
-    diagnostics.finish(program)
 }
 
 /// Checks a tree, which may be that of broken code. If there are errors, the program is only good
@@ -38,52 +42,22 @@ pub fn resolve(
     file: &tree::File,
     interface: &Arc<Interface>,
 ) -> (Program, Diagnostics) {
-    let mut checker = Checker {
-        source,
-        interface,
-        file,
-        diagnostics: Diagnostics::default(),
-        objects: HashMap::default(),
-        scopes: Scopes::default(),
-        functions: HashMap::default(),
-        contexts: HashMap::default(),
-        object: Object::default(),
-        routine: None,
-        loop_depth: 0,
-        raised: Vec::new(),
-    };
-    for (index, object) in file.objects.iter().enumerate() {
-        let first = *checker.objects.entry(checker.text(object.name)).or_insert(index);
-        if first != index {
-            checker.duplicate(object.name, file.objects[first].name);
-        }
-    }
-    file.constants.iter().for_each(|constant| checker.constant(constant));
-    let objects = file.objects.iter().filter_map(|object| checker.object(object)).collect();
-
-    let Checker { mut diagnostics, mut raised, .. } = checker;
-    let program = Program { source: Arc::clone(source), interface: Arc::clone(interface), objects };
-    // Code that failed to resolve would make these checks cry wolf.
-    if !diagnostics.has_errors() {
-        raised.sort_unstable();
-        for (index, object) in program.objects.iter().enumerate() {
-            let is_raised = |event| raised.binary_search(&(index, event)).is_ok();
-            loops::check(&program, object, &mut diagnostics);
-            waits::check(&program, object, &is_raised, &mut diagnostics);
-        }
-    }
-    (program, diagnostics)
+    let mut checker = Checker::new(source, interface, file);
+    file.objects.iter().for_each(|object| checker.object(object, &object.members));
+    checker.finish()
 }
 
 struct Checker<'a> {
     source: &'a Arc<SourceFile>,
-    interface: &'a Interface,
+    interface: &'a Arc<Interface>,
     file: &'a tree::File,
     diagnostics: Diagnostics,
     objects: HashMap<&'a [u8], usize>,
     scopes: Scopes<'a>,
     functions: HashMap<&'a [u8], RoutineId>,
     contexts: HashMap<&'a [u8], ContextId>,
+    /// The objects that have been checked.
+    checked: Vec<Object>,
     /// The object being checked.
     object: Object,
     /// The routine being checked; `None` in the value of a constant outside any.
@@ -94,6 +68,57 @@ struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
+    /// Declares the file's objects and constants.
+    fn new(
+        source: &'a Arc<SourceFile>,
+        interface: &'a Arc<Interface>,
+        file: &'a tree::File,
+    ) -> Self {
+        let mut checker = Self {
+            source,
+            interface,
+            file,
+            diagnostics: Diagnostics::default(),
+            objects: HashMap::default(),
+            scopes: Scopes::default(),
+            functions: HashMap::default(),
+            contexts: HashMap::default(),
+            checked: Vec::with_capacity(file.objects.len()),
+            object: Object::default(),
+            routine: None,
+            loop_depth: 0,
+            raised: Vec::new(),
+        };
+        for (index, object) in file.objects.iter().enumerate() {
+            let first = *checker.objects.entry(checker.text(object.name)).or_insert(index);
+            if first != index {
+                checker.duplicate(object.name, file.objects[first].name);
+            }
+        }
+        file.constants.iter().for_each(|constant| checker.constant(constant));
+        checker
+    }
+
+    /// Makes the checks that need the whole program.
+    fn finish(self) -> (Program, Diagnostics) {
+        let Self { source, interface, checked, mut diagnostics, mut raised, .. } = self;
+        let program = Program {
+            source: Arc::clone(source),
+            interface: Arc::clone(interface),
+            objects: checked,
+        };
+        // Code that failed to resolve would make these checks cry wolf.
+        if !diagnostics.has_errors() {
+            raised.sort_unstable();
+            for (index, object) in program.objects.iter().enumerate() {
+                let is_raised = |event| raised.binary_search(&(index, event)).is_ok();
+                loops::check(&program, object, &mut diagnostics);
+                waits::check(&program, object, &is_raised, &mut diagnostics);
+            }
+        }
+        (program, diagnostics)
+    }
+
     fn text(&self, span: Span) -> &'a [u8] {
         &self.source.text()[span.range()]
     }

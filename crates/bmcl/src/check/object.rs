@@ -12,20 +12,19 @@ use crate::syntax::tree::{self, Member};
 use crate::{calls, codes};
 
 impl Checker<'_> {
-    pub(super) fn object(&mut self, object: &tree::Object) -> Option<Object> {
+    pub(super) fn object(&mut self, object: &tree::Object, members: &[Member]) {
         let Some(object_type) = self.type_of(object) else {
             let types = self.interface.types.iter().map(String::as_bytes);
             let error = self.unknown(codes::UNKNOWN_TYPE, "object type", object.type_name, types);
             let advice = format!("the interface has: {}", self.interface.types.join(", "));
-            self.diagnostics.push(error.help(advice));
-            return None;
+            return self.diagnostics.push(error.help(advice));
         };
-        let routines = Vec::with_capacity(object.members.len());
+        let routines = Vec::with_capacity(members.len());
         self.object = Object { name: object.name, object_type, routines, ..Object::default() };
         self.scopes.open();
         // Members may come in any order, so all are declared before any code is looked at.
-        object.members.iter().for_each(|member| self.declare_member(member));
-        let bodies = object.members.iter().filter_map(|member| match member {
+        members.iter().for_each(|member| self.declare_member(member));
+        let bodies = members.iter().filter_map(|member| match member {
             Member::Function(function) => Some((&function.parameters[..], &function.body)),
             Member::Handler(handler) => Some((&[][..], &handler.body)),
             Member::Variables(_) | Member::Constant(_) => None,
@@ -39,7 +38,7 @@ impl Checker<'_> {
 
         let mut object = std::mem::take(&mut self.object);
         calls::spread_conduct(&mut object);
-        Some(object)
+        self.checked.push(object);
     }
 
     fn declare_member(&mut self, member: &Member) {

@@ -28,11 +28,7 @@ pub(super) fn allocate(
     let is_used = |&id: &usize| code.values[id].first <= code.values[id].last;
     let mut values: Vec<usize> = body.values.range().filter(is_used).collect();
     values.sort_by_key(|&id| code.values[id].first);
-    let positions = |wanted: fn(&Step) -> bool| -> Vec<u32> {
-        (body.steps.start..body.steps.end).filter(|&at| wanted(&code.steps[at as usize])).collect()
-    };
-    let calls = positions(|step| matches!(step, Step::Call { .. }));
-    let waits = positions(|step| matches!(step, Step::Suspend));
+    let (calls, waits) = interruptions(code, body);
 
     let mut slots = Slots::default();
     let mut saved = Vec::new();
@@ -55,13 +51,56 @@ pub(super) fn allocate(
     Ok(frame)
 }
 
+/// A call, and where code goes on after it.
+struct Call {
+    position: u32,
+    /// The first step of another block that can run after this call or after any later one.
+    onward: u32,
+}
+
+/// The calls of a body, and the positions of its waits.
+fn interruptions(code: &Code, body: Body) -> (Vec<Call>, Vec<u32>) {
+    let (mut calls, mut waits) = (Vec::new(), Vec::new());
+    for block in code.order[body.blocks.range()].iter().map(|&block| code.block(block)) {
+        let onward = match block.end {
+            End::Wait { .. } => {
+                waits.push(block.steps.end - 1);
+                block.steps.end
+            }
+            _ => block
+                .end
+                .successors()
+                .iter()
+                .map(|&next| code.block(next).steps.start)
+                .min()
+                .unwrap_or(u32::MAX),
+        };
+        for (position, step) in (block.steps.start..).zip(&code.steps[block.steps.range()]) {
+            if let Step::Call { .. } = step {
+                calls.push(Call { position, onward: onward.max(position + 1) });
+            }
+        }
+    }
+    for index in (1..calls.len()).rev() {
+        calls[index - 1].onward = calls[index - 1].onward.min(calls[index].onward);
+    }
+    (calls, waits)
+}
+
+/// Whether a value may be needed after a call. A call in a branch that jumps past the value's last
+/// use does not count.
+fn outlives_call(value: &Value, calls: &[Call]) -> bool {
+    let next = calls.partition_point(|call| call.position <= value.first);
+    value.follows_call || calls.get(next).is_some_and(|call| call.onward <= value.last)
+}
+
 /// Whether a value is needed both before and after one of the sorted `positions`.
 fn outlives(value: &Value, positions: &[u32]) -> bool {
     let next = positions.partition_point(|&position| position <= value.first);
     positions.get(next).is_some_and(|&position| position < value.last)
 }
 
-fn assign_registers(code: &mut Code, values: &[usize], calls: &[u32]) {
+fn assign_registers(code: &mut Code, values: &[usize], calls: &[Call]) {
     let mut holders: [Option<usize>; DATA_REGISTERS] = [None; DATA_REGISTERS];
     for &id in values {
         let value = code.values[id];
@@ -70,7 +109,7 @@ fn assign_registers(code: &mut Code, values: &[usize], calls: &[u32]) {
         if value.home != Operand::None || is_unused_parameter {
             continue;
         }
-        let lowest = if outlives(&value, calls) { SCRATCH_REGISTERS } else { 0 };
+        let lowest = if outlives_call(&value, calls) { SCRATCH_REGISTERS } else { 0 };
         let is_free = |&register: &usize| {
             register >= lowest
                 && holders[register].is_none_or(|holder| code.values[holder].last <= value.first)

@@ -23,7 +23,7 @@ pub(super) fn start(out: &mut Printer, program: &Program) {
     );
     out.line("; (a6) points to, and call it unless it is 0. Handlers and the game's routines may");
     out.line("; change d0, d1, a0 and a1, and take their arguments there, in that order.");
-out.line("; The zeros at the start of a table may also be the end of the table before it.");
+    out.line("; The zeros at the start of a table may also be the end of the table before it.");
     out.end_line();
     symbols::of_interface(&program.interface, |definition| export(out, definition));
 }

@@ -161,8 +161,8 @@ impl End {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Block {
-/// The first of the routines that share its frame.
-pub routine: RoutineId,
+    /// The first of the routines that share its frame.
+    pub routine: RoutineId,
     /// Its index in [`Code::order`].
     pub rank: u32,
     pub steps: Run,
@@ -191,6 +191,8 @@ pub(super) struct Value {
     /// The first and last steps at which it is needed.
     pub first: u32,
     pub last: u32,
+    /// Whether it is needed after a call in that call's own block.
+    pub follows_call: bool,
     /// The data register in which it is made or wanted.
     pub hint: Option<u8>,
     /// Uses, counted higher inside loops.
@@ -215,7 +217,6 @@ pub(super) struct Body {
     pub entry: BlockId,
     /// In [`Code::order`].
     pub blocks: Run,
-    pub steps: Run,
     pub values: Run,
     pub frame: Frame,
 }
@@ -289,7 +290,8 @@ impl Code {
             for rank in body.blocks.range().rev() {
                 let id = self.order[rank];
                 let block = self.block(id);
-                let bears = block.bears_on_state || block.effects.len() > 0
+                let bears = block.bears_on_state
+                    || block.effects.len() > 0
                     || matches!(block.end, End::Wait { .. })
                     || block.end.successors().iter().any(|&next| self.block(next).bears_on_state);
                 changed |= bears != block.bears_on_state;

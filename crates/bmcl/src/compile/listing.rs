@@ -62,6 +62,7 @@ pub(super) struct Listing {
     pub notes: Vec<Option<Label>>,
     /// The functions that are called but have no code yet.
     pub wanted: Vec<RoutineId>,
+    marks: Vec<(usize, i64)>,
     addresses: Vec<i64>,
 }
 
@@ -121,29 +122,49 @@ impl Listing {
     /// the code is right after any number of passes, and a fixed number keeps the time linear.
     pub fn shorten_branches(&mut self) {
         const MOST_PASSES: usize = 4;
+        // Only labels and branches matter, each with the bytes of instructions that precede it.
+        self.marks.clear();
+        let mut fixed_bytes = 0;
+        for (index, item) in self.items.iter().enumerate() {
+            match *item {
+                Item::Instruction(mnemonic, source, destination) => {
+                    fixed_bytes += instruction_bytes(mnemonic, source, destination)
+                }
+                Item::Label(label) if self.names[label as usize] == Name::Unused => {}
+                Item::Label(_) | Item::Branch(..) => self.marks.push((index, fixed_bytes)),
+                Item::Source(_) => {}
+            }
+        }
         self.addresses.resize(self.names.len(), 0);
         for _ in 0..MOST_PASSES {
-            let mut address = 0;
-            for item in &self.items {
-                if let Item::Label(label) = item {
-                    self.addresses[*label as usize] = address;
-                }
-                address += item.bytes();
-            }
-            let (mut address, mut may_improve, mut changed) = (0, false, false);
-            for item in &mut self.items {
-                let start = address;
-                address += item.bytes();
-                if let Item::Branch(_, label, reach) = item {
-                    let needed = reach_between(start..address, self.addresses[*label as usize]);
-                    changed |= std::mem::replace(reach, needed) != needed;
-                    may_improve |= needed != Reach::Short;
-                }
-            }
-            if !(changed && may_improve) {
+            if !self.shorten_once() {
                 break;
             }
         }
+    }
+
+    /// Tells whether another pass could do more.
+    fn shorten_once(&mut self) -> bool {
+        let mut branch_bytes = 0;
+        for &(index, fixed_bytes) in &self.marks {
+            match self.items[index] {
+                Item::Label(label) => self.addresses[label as usize] = fixed_bytes + branch_bytes,
+                Item::Branch(_, _, reach) => branch_bytes += reach as i64,
+                _ => {}
+            }
+        }
+        let (mut branch_bytes, mut may_improve, mut changed) = (0, false, false);
+        for &(index, fixed_bytes) in &self.marks {
+            if let Item::Branch(_, label, reach) = &mut self.items[index] {
+                let start = fixed_bytes + branch_bytes;
+                branch_bytes += *reach as i64;
+                let needed =
+                    reach_between(start..start + *reach as i64, self.addresses[*label as usize]);
+                changed |= std::mem::replace(reach, needed) != needed;
+                may_improve |= needed != Reach::Short;
+            }
+        }
+        changed && may_improve
     }
 }
 
@@ -159,21 +180,13 @@ fn reach_between(branch: std::ops::Range<i64>, target: i64) -> Reach {
     }
 }
 
-impl Item {
-    fn bytes(&self) -> i64 {
-        match *self {
-            Self::Label(_) | Self::Source(_) => 0,
-            Self::Branch(_, _, reach) => reach as i64,
-            Self::Instruction(mnemonic, source, destination) => {
-                let own = match mnemonic.form() {
-                    Form::MoveQuick | Form::Quick | Form::Shift => 2,
-                    Form::Long | Form::Multiple => 4 + extension_bytes(source),
-                    _ => 2 + extension_bytes(source),
-                };
-                own + extension_bytes(destination)
-            }
-        }
-    }
+fn instruction_bytes(mnemonic: Mnemonic, source: Operand, destination: Operand) -> i64 {
+    let own = match mnemonic.form() {
+        Form::MoveQuick | Form::Quick | Form::Shift => 2,
+        Form::Long | Form::Multiple => 4 + extension_bytes(source),
+        _ => 2 + extension_bytes(source),
+    };
+    own + extension_bytes(destination)
 }
 
 fn extension_bytes(operand: Operand) -> i64 {

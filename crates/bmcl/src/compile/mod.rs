@@ -125,16 +125,19 @@ impl Workshop {
         let size: usize = object.routines.iter().map(|routine| routine.size as usize + 1).sum();
         self.code.reset(object.routines.len());
         let step_limit = BASE_STEPS + STEPS_PER_NODE * size;
-let mut may_share_code = Vec::new();
-for (id, routine) in (0..).zip(&object.routines) {
-    let is_copied = |&callee: &RoutineId| unit.plan.summary_of(Callee::Function(callee)).is_none();
-    match routine.role {
-        Role::Function { .. } => {}
-        Role::Handler { .. } if routine.calls.iter().any(is_copied) => may_share_code.push(id),
-        Role::Handler { .. } => lower(&unit, &mut self.code, &[id], step_limit)?,
-    }
-}
-lower(&unit, &mut self.code, &may_share_code, step_limit)?;
+        let mut may_share_code = Vec::new();
+        for (id, routine) in (0..).zip(&object.routines) {
+            let is_copied =
+                |&callee: &RoutineId| unit.plan.summary_of(Callee::Function(callee)).is_none();
+            match routine.role {
+                Role::Function { .. } => {}
+                Role::Handler { .. } if routine.calls.iter().any(is_copied) => {
+                    may_share_code.push(id)
+                }
+                Role::Handler { .. } => lower(&unit, &mut self.code, &[id], step_limit)?,
+            }
+        }
+        lower(&unit, &mut self.code, &may_share_code, step_limit)?;
         self.explorer.explore(&unit, &self.code)?;
         let variants = variants::build(&self.code, &self.explorer.states)?;
         Ok((unit, variants))

@@ -17,8 +17,8 @@ pub(super) type TableId = u32;
 pub(super) type VariantId = u32;
 
 /// Copied steps allowed to any object, and more for each of its own steps.
-const BASE_COPIED_STEPS: usize = 1024;
-const COPIED_STEPS_PER_STEP: usize = 8;
+const BASE_COPIED_STEPS: usize = 2048;
+const COPIED_STEPS_PER_STEP: usize = 2;
 
 /// Where an entry's code comes from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -42,16 +42,16 @@ impl<'a> Writer<'a> {
         put_qualifier(&mut qualifier, unit.program.name(unit.object.name));
         let mut numbers = vec![0; listing.names.len()];
         let mut resumes = 0;
-for item in &listing.items {
-let Item::Label(label) = *item else { continue };
-let count = match listing.names[label as usize] {
-Name::Numbered => &mut needs.labels,
-Name::Resume(_) => &mut resumes,
-_ => continue,
-};
-*count += 1;
-numbers[label as usize] = *count;
-}
+        for item in &listing.items {
+            let Item::Label(label) = *item else { continue };
+            let count = match listing.names[label as usize] {
+                Name::Numbered => &mut needs.labels,
+                Name::Resume(_) => &mut resumes,
+                _ => continue,
+            };
+            *count += 1;
+            numbers[label as usize] = *count;
+        }
         let qualifier = qualifier.finish();
         Self { out, needs, unit, code, listing, states, qualifier, numbers, shown: Span::default() }
     }
@@ -65,8 +65,8 @@ numbers[label as usize] = *count;
         self.listing.items.iter().for_each(|item| self.item(*item));
         self.out.put("\n\tdata\n");
         for (index, row) in self.listing.rows.iter().enumerate() {
-self.row(row, self.listing.rows.get(index + 1));
-}
+            self.row(row, self.listing.rows.get(index + 1));
+        }
         if layout.tables == Tables::InInstance {
             self.descriptor();
         }
@@ -221,10 +221,10 @@ self.row(row, self.listing.rows.get(index + 1));
             }
             Name::Routine(routine) => self.routine(routine, "do_", 0),
             Name::Handler(handler, variant) => self.routine(handler, "on_", variant),
-Name::Resume(_) => {
-let number = self.numbers[label as usize];
-self.own("resume_").integer(number)
-}
+            Name::Resume(_) => {
+                let number = self.numbers[label as usize];
+                self.own("resume_").integer(number)
+            }
             Name::Switch(table) => self.own("to_").integer(table),
             Name::Note(event) => self.own("note_").put(program.interface.event_name(event)),
             Name::Table(table) => self.own("table_").integer(table),
@@ -241,21 +241,21 @@ self.own("resume_").integer(number)
         let name = program.name(routine.name);
         let Role::Handler { context, .. } = routine.role else { return self.own("fn_").put(name) };
         self.own(handler_prefix);
-let mut last = name;
-if let Some(context) = context {
-put_qualifier(self.out, name);
-last = program.name(object.contexts[context as usize].name);
-}
-// A name with the mark in it must not pass for two.
-if variant == 0 && !last.contains("__") {
-return self.out.put(last);
-}
-put_qualifier(self.out, last);
-self.out.integer(variant + 1)
-}
+        let mut last = name;
+        if let Some(context) = context {
+            put_qualifier(self.out, name);
+            last = program.name(object.contexts[context as usize].name);
+        }
+        // A name with the mark in it must not pass for two.
+        if variant == 0 && !last.contains("__") {
+            return self.out.put(last);
+        }
+        put_qualifier(self.out, last);
+        self.out.integer(variant + 1)
+    }
 
     /// The zeros that start the `next` table also serve to end this one.
-fn row(&mut self, row: &Row, next: Option<&Row>) {
+    fn row(&mut self, row: &Row, next: Option<&Row>) {
         let interface = &self.unit.program.interface;
         self.label(row.label).put(":");
         self.state_comment(row.label);
@@ -268,8 +268,8 @@ fn row(&mut self, row: &Row, next: Option<&Row>) {
             written = event + 1;
         }
         let events = interface.events.len() as u32;
-let shared = next.map_or(0, |next| next.entries.first().map_or(events, |entry| entry.0));
-self.zeros((events - written).saturating_sub(shared));
+        let shared = next.map_or(0, |next| next.entries.first().map_or(events, |entry| entry.0));
+        self.zeros((events - written).saturating_sub(shared));
     }
 
     fn zeros(&mut self, count: u32) {

@@ -55,12 +55,8 @@ impl Action {
 }
 
 impl<B: Brain> Room<B> {
-    /// Gives a tick to each action that the instance has now, oldest first.
-    pub(super) fn play_actions(&mut self, instance: usize) -> Result<(), Diagnostic> {
-        let Some(newest) = self.world.things[instance].actions.last().map(|action| action.serial)
-        else {
-            return Ok(());
-        };
+    /// Gives a tick to each of the instance's actions, oldest first, up to the serial `newest`.
+    pub(super) fn play_actions(&mut self, instance: usize, newest: u64) -> Result<(), Diagnostic> {
         let mut played = 0;
         loop {
             let thing = &self.world.things[instance];

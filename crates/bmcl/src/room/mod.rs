@@ -82,9 +82,11 @@ impl<B: Brain> Room<B> {
         (0..self.world.things.len()).try_for_each(|instance| self.raise(instance, INIT))
     }
 
-    /// Plays the next tick: the events that scripts raised, then the player, then the actions.
+    /// Plays the next tick: the events that scripts raised, then the player, then the actions
+    /// that were started in earlier ticks.
     pub fn tick(&mut self) -> Result<(), Diagnostic> {
         self.world.tick += 1;
+        let newest = self.world.actions_started;
         for (object, event) in std::mem::take(&mut self.world.raised) {
             self.world.instances_of(object).try_for_each(|instance| self.raise(instance, event))?;
         }
@@ -92,7 +94,8 @@ impl<B: Brain> Room<B> {
             self.play_player()?;
         }
         if self.activity != Activity::Nothing {
-            (0..self.world.things.len()).try_for_each(|instance| self.play_actions(instance))?;
+            (0..self.world.things.len())
+                .try_for_each(|instance| self.play_actions(instance, newest))?;
         }
         Ok(())
     }

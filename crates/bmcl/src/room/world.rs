@@ -48,7 +48,7 @@ pub struct World {
     /// The events that scripts have raised for the next tick, by object.
     pub(super) raised: Vec<(usize, EventId)>,
     pub(super) doors: Vec<usize>,
-    actions_started: u64,
+    pub(super) actions_started: u64,
     random: fastrand::Rng,
 }
 

@@ -33,12 +33,16 @@ pub(crate) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(file: &'a Arc<SourceFile>) -> Self {
+        Self::at_offset(file, 0)
+    }
+
+    pub fn at_offset(file: &'a Arc<SourceFile>, offset: u32) -> Self {
         let mut cursor = Self {
             file,
             token: Token { kind: Kind::End, span: Span::default() },
             diagnostics: Diagnostics::default(),
             open_operators: 0,
-            lexer: Lexer::new(file.text()),
+            lexer: Lexer::at_offset(file.text(), offset as usize),
             previous: Span::default(),
             depth: 0,
             blamed: None,
@@ -63,6 +67,15 @@ impl<'a> Cursor<'a> {
                 return self.previous;
             }
         }
+    }
+
+    /// Steps over `{ }` and all that is in it.
+    pub fn skip_block(&mut self) -> Parsed<()> {
+        if !(self.at(b'{') && self.lexer.skip_block()) {
+            return Err(self.expected("a block"));
+        }
+        self.advance();
+        Ok(())
     }
 
     /// From `start` to the end of the last token that was stepped over.
@@ -147,8 +160,9 @@ impl<'a> Cursor<'a> {
             _ => format!("`{}`", shown.escape_debug()),
         };
         let mut error = Diagnostic::error(codes::SYNTAX, format!("expected {what}, found {found}"));
-        let rest = &self.file.text()[self.token.span.start as usize..];
-        if rest.starts_with(b"//") || rest.starts_with(b"/*") {
+        let opens_c_comment =
+            |span: Span| matches!(self.file.text()[span.start as usize..], [b'/', b'/' | b'*', ..]);
+        if opens_c_comment(self.token.span) || opens_c_comment(self.previous) {
             error = error.help("a comment starts with `#`");
         }
         self.report(error.at(self.file, self.token.span))

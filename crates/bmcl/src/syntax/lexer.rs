@@ -86,7 +86,31 @@ pub struct Lexer<'a> {
 impl<'a> Lexer<'a> {
     /// Starts at the beginning of `text`.
     pub fn new(text: &'a [u8]) -> Self {
-        Self { text, offset: 0 }
+        Self::at_offset(text, 0)
+    }
+
+    pub(crate) fn at_offset(text: &'a [u8], offset: usize) -> Self {
+        Self { text, offset }
+    }
+
+    /// Steps past the `}` that closes a `{` just read, without making tokens. False if none does.
+    pub(crate) fn skip_block(&mut self) -> bool {
+        let mut depth = 1_usize;
+        while let Some(found) = memchr::memchr3(b'{', b'}', b'#', &self.text[self.offset..]) {
+            self.offset += found + 1;
+            match self.text[self.offset - 1] {
+                b'{' => depth += 1,
+                b'}' if depth == 1 => return true,
+                b'}' => depth -= 1,
+                _ => self.skip_comment(),
+            }
+        }
+        false
+    }
+
+    fn skip_comment(&mut self) {
+        let rest = &self.text[self.offset..];
+        self.offset += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
     }
 
     /// The next token; at the end, [`Kind::End`] for ever.
@@ -117,7 +141,7 @@ impl<'a> Lexer<'a> {
                 Kind::Number
             }
             b'#' => {
-                self.skip_while(|byte| byte != b'\n' && byte != b'\r');
+                self.skip_comment();
                 Kind::Comment
             }
             b'{' | b'}' | b'(' | b')' | b',' | b';' | b':' | b'?' | b'~' => Kind::Mark(first),

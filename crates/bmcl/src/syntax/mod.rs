@@ -9,3 +9,4 @@ pub mod tree;
 
 pub use dump::dump;
 pub use parser::parse;
+pub(crate) use parser::{members, outline};

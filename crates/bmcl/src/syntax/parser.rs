@@ -16,29 +16,54 @@ use crate::operator::BinaryOp;
 /// Parses a script. The tree lacks the statements and members that had errors.
 pub fn parse(source: &Arc<SourceFile>) -> (File, Diagnostics) {
     let mut cursor = Cursor::new(source);
-    let mut file = File::default();
-    while !cursor.at_end() {
-        let start = cursor.token.span;
-        let parsed = match cursor.token.kind {
-            Kind::Keyword(Keyword::Const) => {
-                cursor.constant().map(|item| file.constants.push(item))
-            }
-            Kind::Mark(b';') => cursor.semicolon(),
-            _ => cursor.object().map(|item| file.objects.push(item)),
-        };
-        if parsed.is_err() {
-            cursor.recover(start);
-        }
-    }
+    let file = cursor.file(Cursor::members);
     (file, cursor.diagnostics)
 }
 
-impl Cursor<'_> {
-    fn object(&mut self) -> Parsed<Object> {
+/// Parses a script but for the members of its objects. With [`members`], this lets a long file be
+/// read with one object's tree in memory at a time. Both give `None` on any error.
+pub(crate) fn outline(source: &Arc<SourceFile>) -> Option<File> {
+    let mut cursor = Cursor::new(source);
+    let file = cursor.file(|cursor| cursor.skip_block().map(|()| Vec::new()));
+    cursor.diagnostics.is_empty().then_some(file)
+}
+
+/// Parses the members of an object of an [`outline`].
+pub(crate) fn members(source: &Arc<SourceFile>, object: &Object) -> Option<Vec<Member>> {
+    let mut cursor = Cursor::at_offset(source, object.name.end);
+    cursor.members().ok().filter(|_| cursor.diagnostics.is_empty())
+}
+
+type MemberParser<'a> = fn(&mut Cursor<'a>) -> Parsed<Vec<Member>>;
+
+impl<'a> Cursor<'a> {
+    fn file(&mut self, members: MemberParser<'a>) -> File {
+        let mut file = File::default();
+        while !self.at_end() {
+            let start = self.token.span;
+            let parsed = match self.token.kind {
+                Kind::Keyword(Keyword::Const) => {
+                    self.constant().map(|item| file.constants.push(item))
+                }
+                Kind::Mark(b';') => self.semicolon(),
+                _ => self.object(members).map(|item| file.objects.push(item)),
+            };
+            if parsed.is_err() {
+                self.recover(start);
+            }
+        }
+        file
+    }
+
+    fn object(&mut self, members: MemberParser<'a>) -> Parsed<Object> {
         let type_name = self.name("an object, such as `monster guard { }`")?;
         let name = self.name("the object's name")?;
-        let members = self.braced(|_| false, Self::member)?;
+        let members = members(self)?;
         Ok(Object { span: self.since(type_name), type_name, name, members })
+    }
+
+    fn members(&mut self) -> Parsed<Vec<Member>> {
+        self.braced(|_| false, Self::member)
     }
 
     fn member(&mut self) -> Parsed<Member> {

@@ -109,7 +109,8 @@ fn sound_scripts_draw_no_warning() {
         "event init: { while (random(2)) { } while (1) { if (energy) { return; } } }",
         "event init: { context a { turn(1); } } event trigger a: { context b { fire(); } } event trigger b: { }",
     ];
-    let examples = EXAMPLES.map(|name| std::fs::read_to_string(example_path(&format!("{name}.bmcl"))).unwrap());
+    let examples = EXAMPLES
+        .map(|name| std::fs::read_to_string(example_path(&format!("{name}.bmcl"))).unwrap());
     for text in bodies.map(|body| format!("monster a {{ {body} }}")).into_iter().chain(examples) {
         assert_eq!(diagnose(text.clone()).to_string(), "", "{text}");
     }
@@ -118,15 +119,25 @@ fn sound_scripts_draw_no_warning() {
 #[test]
 fn the_parser_keeps_what_lies_between_errors() {
     let source = SourceFile::new("test.bmcl", SYNTAX);
-    insta::assert_snapshot!(String::from_utf8(syntax::dump(&syntax::parse(&source).0, &source)).unwrap());
+    insta::assert_snapshot!(
+        String::from_utf8(syntax::dump(&syntax::parse(&source).0, &source)).unwrap()
+    );
 }
 
 #[test]
 fn the_lexer_gives_comments_and_loses_only_white_space() {
     let text = b"x<<=1 # one\r\xE9\xE9 # two";
-    let tokens: Vec<_> = Lexer::new(text).map(|token| (token.kind == Kind::Comment, &text[token.span.range()])).collect();
-    let expected: [(bool, &[u8]); 6] =
-        [(false, b"x"), (false, b"<<="), (false, b"1"), (true, b"# one"), (false, b"\xE9\xE9"), (true, b"# two")];
+    let tokens: Vec<_> = Lexer::new(text)
+        .map(|token| (token.kind == Kind::Comment, &text[token.span.range()]))
+        .collect();
+    let expected: [(bool, &[u8]); 6] = [
+        (false, b"x"),
+        (false, b"<<="),
+        (false, b"1"),
+        (true, b"# one"),
+        (false, b"\xE9\xE9"),
+        (true, b"# two"),
+    ];
     assert_eq!(tokens, expected);
 }
 
@@ -160,9 +171,15 @@ fn interface(text: &str) -> Result<Arc<Interface>, Diagnostics> {
 fn a_game_replaces_the_interface_but_keeps_the_first_six_events() {
     let interface = interface("type lift { field floor; action ride(to); event called; }").unwrap();
     let events: Vec<_> = interface.events.iter().map(|event| event.name.as_str()).collect();
-    assert_eq!(events.join(" "), "init playerhit hitplayer monsterhit hitmonster moveobstruct endride called");
+    assert_eq!(
+        events.join(" "),
+        "init playerhit hitplayer monsterhit hitmonster moveobstruct endride called"
+    );
     let diagnose = |text| check(&SourceFile::new("a", text), &interface).diagnostics;
-    assert!(diagnose("lift a { event called: { ride(floor + energy); wait(endride); stop(); } }").is_empty());
+    assert!(
+        diagnose("lift a { event called: { ride(floor + energy); wait(endride); stop(); } }")
+            .is_empty()
+    );
     assert_eq!(diagnose("monster a { }")[0].code, codes::UNKNOWN_TYPE);
 }
 

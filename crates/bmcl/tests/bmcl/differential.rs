@@ -19,17 +19,25 @@ fn seeds() -> std::ops::Range<u64> {
 }
 
 /// Holds both kinds of tables to a recording. Gives how many objects had constant tables.
-fn agree_under_qemu(tools: &Tools, program: &Arc<Program>, recording: &Recording, what: &str) -> usize {
+fn agree_under_qemu(
+    tools: &Tools,
+    program: &Arc<Program>,
+    recording: &Recording,
+    what: &str,
+) -> usize {
     let mut constant = 0;
     for tables in BOTH_TABLES {
         let what = format!("{what} with {tables:?} tables");
         let compiled = compile_with(program, tables);
         let replay = tools.replay_script(program, &compiled.assembly, recording);
         assert_same_turns(&recording.turns, &replay.turns, &what);
-        for (turn, (&is_ignored, &entry)) in recording.ignored.iter().zip(&replay.entries).enumerate() {
+        for (turn, (&is_ignored, &entry)) in
+            recording.ignored.iter().zip(&replay.entries).enumerate()
+        {
             assert!(!is_ignored || entry == 0, "{what}: turn {turn} is ignored but has an entry");
         }
-        constant += compiled.layouts.iter().filter(|layout| layout.tables == Tables::Constant).count();
+        constant +=
+            compiled.layouts.iter().filter(|layout| layout.tables == Tables::Constant).count();
     }
     constant
 }
@@ -41,7 +49,12 @@ fn the_examples_agree_under_qemu() {
         let program = example(name);
         tools.assemble_host(&program.interface);
         agree_under_qemu(&tools, &program, &realistic(&program), name);
-        agree_under_qemu(&tools, &program, &random_events(&program, interpreter(&program), 1, 3000), name);
+        agree_under_qemu(
+            &tools,
+            &program,
+            &random_events(&program, interpreter(&program), 1, 3000),
+            name,
+        );
     }
 }
 
@@ -60,7 +73,9 @@ fn random_programs_agree_under_qemu() {
     }
     assert!(2 * constant > objects && calls > events / 4, "the programs exercise too little");
     let programs = seeds().end;
-    let summary = format!("{programs} programs, {objects} objects ({constant} with constant tables), {events} events, {calls} calls");
+    let summary = format!(
+        "{programs} programs, {objects} objects ({constant} with constant tables), {events} events, {calls} calls"
+    );
     writeln!(std::io::stdout(), "agreed under QEMU: {summary}").unwrap();
 }
 
@@ -70,8 +85,13 @@ fn random_programs_agree_on_the_built_in_processor() {
         let program = program(&generate::program(seed));
         let expected = random_events(&program, interpreter(&program), seed, EVENTS_PER_PROGRAM);
         for tables in BOTH_TABLES {
-            let found = random_events(&program, machine(&program, tables), seed, EVENTS_PER_PROGRAM);
-            assert_same_turns(&expected.turns, &found.turns, &format!("seed {seed} with {tables:?} tables"));
+            let found =
+                random_events(&program, machine(&program, tables), seed, EVENTS_PER_PROGRAM);
+            assert_same_turns(
+                &expected.turns,
+                &found.turns,
+                &format!("seed {seed} with {tables:?} tables"),
+            );
         }
     }
 }
@@ -82,14 +102,18 @@ fn our_assembler_gives_the_bytes_of_gnu_as() {
     let Some(tools) = Tools::find(false) else { return };
     for seed in 0..seeds().end / 2 {
         let program = program(&generate::program(seed));
-        let text = String::from_utf8(compile_with(&program, BOTH_TABLES[seed as usize % 2]).assembly).unwrap();
-        let routines = program.interface.services.iter().map(|service| format!("game_{}", service.name));
+        let text =
+            String::from_utf8(compile_with(&program, BOTH_TABLES[seed as usize % 2]).assembly)
+                .unwrap();
+        let routines =
+            program.interface.services.iter().map(|service| format!("game_{}", service.name));
         let externals: Vec<_> = routines.zip((0x100..).step_by(2)).collect();
         let image = assemble(&text, ORIGIN, externals.iter().cloned().collect()).unwrap();
 
         tools.assemble("script", &text);
         let data = ORIGIN + image.text_size.next_multiple_of(4);
-        let defined: String = externals.iter().map(|(name, address)| format!(" --defsym={name}={address}")).collect();
+        let defined: String =
+            externals.iter().map(|(name, address)| format!(" --defsym={name}={address}")).collect();
         tools.run(&format!("m68k-linux-gnu-ld -N --no-warn-rwx-segments -e 0 -Ttext={ORIGIN:#x} -Tdata={data:#x}{defined} script.o -o linked"), &[]);
         tools.run("m68k-linux-gnu-objcopy -O binary linked flat", &[]);
         assert!(std::fs::read(tools.path("flat")).unwrap() == image.bytes, "seed {seed}");

@@ -26,7 +26,10 @@ fn the_example_host_in_c_runs_with_the_header() {
     tools.assemble("guard", compiled.assembly);
     for level in ["-O0", "-O2"] {
         let flags = "-Wall -Werror -ffreestanding -nostdlib -static -z noexecstack -I.";
-        tools.run(&format!("m68k-linux-gnu-gcc -m68030 {level} {flags} guard.o -o game"), &[&example_path("host.c")]);
+        tools.run(
+            &format!("m68k-linux-gnu-gcc -m68030 {level} {flags} guard.o -o game"),
+            &[&example_path("host.c")],
+        );
         assert_eq!(tools.run("qemu-m68k -cpu m68030 ./game", &[]), TRANSCRIPT);
     }
 }
@@ -35,11 +38,16 @@ fn the_example_host_in_c_runs_with_the_header() {
 fn the_guard_with_a_flag_and_the_guard_with_a_context_act_the_same() {
     let [with_context, with_flag] = ["guard", "guard-flag"].map(example);
     let deeds = |recording: Recording| -> Vec<_> {
-        recording.turns.into_iter().map(|turn| (turn.instance, turn.event, turn.calls, turn.variables[0])).collect()
+        recording
+            .turns
+            .into_iter()
+            .map(|turn| (turn.instance, turn.event, turn.calls, turn.variables[0]))
+            .collect()
     };
     assert_eq!(deeds(realistic(&with_context)), deeds(realistic(&with_flag)));
     for seed in 0..20 {
-        let [one, other] = [&with_context, &with_flag].map(|guard| random_events(guard, interpreter(guard), seed, 500));
+        let [one, other] = [&with_context, &with_flag]
+            .map(|guard| random_events(guard, interpreter(guard), seed, 500));
         assert_eq!(deeds(one), deeds(other), "seed {seed}");
     }
 }
@@ -52,7 +60,9 @@ fn an_event_that_a_fleeing_guard_ignores_runs_no_instruction() {
         tools.assemble_host(&guard.interface);
         let mut recording = realistic(&guard);
         let runs = |turn: &crate::support::recording::Turn| {
-            turn.calls.iter().any(|call| guard.interface.services[call.0 as usize].name == "forward")
+            turn.calls
+                .iter()
+                .any(|call| guard.interface.services[call.0 as usize].name == "forward")
         };
         let fleeing = recording.turns.iter().position(runs).unwrap();
         recording.turns.truncate(fleeing + 1);

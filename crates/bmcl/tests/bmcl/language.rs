@@ -46,7 +46,9 @@ fn scripts_do_what_they_expect() {
                 if line.starts_with("monster ") || line == "#> new" {
                     brain.spawn(objects - 1);
                     instances += 1;
-                } else if let Some((name, expected)) = line.strip_prefix("#> ").and_then(|rest| rest.split_once(':')) {
+                } else if let Some((name, expected)) =
+                    line.strip_prefix("#> ").and_then(|rest| rest.split_once(':'))
+                {
                     let found = calls(&program, &mut *brain, instances - 1, name);
                     assert_eq!(found, expected.trim(), "{}:{number}, brain {kind}", path.display());
                     expectations += 1;

@@ -12,7 +12,8 @@ use opsmith_bmcl::vm::{Instance, Script};
 use crate::support::recording::{Dice, assert_same_turns, in_room};
 use crate::support::{EXAMPLES, event, example, interpreter, machine, program};
 
-const CROWD: Setup = Setup { seed: 3, monsters: 4, activity: opsmith_bmcl::room::Activity::Full, traces: false };
+const CROWD: Setup =
+    Setup { seed: 3, monsters: 4, activity: opsmith_bmcl::room::Activity::Full, traces: false };
 
 #[test]
 fn the_room_plays_the_same_with_compiled_code() {
@@ -20,8 +21,18 @@ fn the_room_plays_the_same_with_compiled_code() {
         let program = example(name);
         let interpreted = in_room(&program, interpreter(&program), CROWD, 600);
         let compiled = in_room(&program, machine(&program, Tables::Constant), CROWD, 600);
-        assert_same_turns(&interpreted.brain.recording.turns, &compiled.brain.recording.turns, name);
-        assert!(compiled.brain.inner.profile().all(|called| called.cost.cycles > called.cost.instructions));
+        assert_same_turns(
+            &interpreted.brain.recording.turns,
+            &compiled.brain.recording.turns,
+            name,
+        );
+        assert!(
+            compiled
+                .brain
+                .inner
+                .profile()
+                .all(|called| called.cost.cycles > called.cost.instructions)
+        );
         assert!(compiled.brain.work() > 50, "{name}");
     }
 }
@@ -41,11 +52,19 @@ fn the_player_solves_the_puzzle() {
 #[test]
 fn a_trace_shows_events_handlers_contexts_waits_and_actions() {
     let guard = example("guard");
-    let mut room = Room::new(Arc::clone(&guard), interpreter(&guard), Setup { traces: true, ..Setup::default() });
+    let mut room = Room::new(
+        Arc::clone(&guard),
+        interpreter(&guard),
+        Setup { traces: true, ..Setup::default() },
+    );
     room.start().unwrap();
     (0..100).for_each(|_| room.tick().unwrap());
     let records = room.world.trace.iter().flatten();
-    insta::assert_snapshot!(records.map(|record| format!("{} {}\n", record.tick, record.describe(&room.world))).collect::<String>());
+    insta::assert_snapshot!(
+        records
+            .map(|record| format!("{} {}\n", record.tick, record.describe(&room.world)))
+            .collect::<String>()
+    );
 }
 
 #[test]
@@ -61,7 +80,9 @@ fn a_cloned_room_goes_on_as_the_original_and_the_graph_knows_each_state() {
         for _ in 0..300 {
             room.tick().unwrap();
             let instances = room.brain.instances.iter();
-            visited.extend(instances.map(|instance| graph.locate(&boss, instance.object(), instance.situation()).unwrap()));
+            visited.extend(instances.map(|instance| {
+                graph.locate(&boss, instance.object(), instance.situation()).unwrap()
+            }));
         }
     }
     assert_eq!(format!("{:?}", room.world.things), format!("{:?}", copy.world.things));
@@ -87,7 +108,9 @@ fn an_instance_can_be_stepped_and_cloned_inside_a_handler() {
 
 #[test]
 fn events_that_breed_are_stopped() {
-    let program = program("key k { event init: { raise(k, trigger); } event trigger: { raise(k, trigger); raise(k, trigger); } }");
+    let program = program(
+        "key k { event init: { raise(k, trigger); } event trigger: { raise(k, trigger); raise(k, trigger); } }",
+    );
     let mut room = Room::new(Arc::clone(&program), interpreter(&program), Setup::default());
     room.start().unwrap();
     assert_eq!((0..30).try_for_each(|_| room.tick()).unwrap_err().code, codes::RUNAWAY);

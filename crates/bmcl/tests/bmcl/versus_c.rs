@@ -23,12 +23,22 @@ fn measure(tools: &Tools, recording: &Recording) -> Figures {
 }
 
 /// Builds a C machine, and measures it once it has proved to act as the script does.
-fn measure_c(tools: &Tools, name: &str, flags: &str, program: &Program, recordings: [&Recording; 2]) -> Figures {
-    let command = format!("m68k-linux-gnu-gcc -m68030 -O2 -fomit-frame-pointer -fno-pic -ffreestanding -I.{flags} -c -o script.o");
+fn measure_c(
+    tools: &Tools,
+    name: &str,
+    flags: &str,
+    program: &Program,
+    recordings: [&Recording; 2],
+) -> Figures {
+    let command = format!(
+        "m68k-linux-gnu-gcc -m68030 -O2 -fomit-frame-pointer -fno-pic -ffreestanding -I.{flags} -c -o script.o"
+    );
     tools.run(&command, &[&test_path(&format!("c/{name}.c"))]);
     tools.link();
     for recording in recordings {
-        let layout = |object: usize| (C_INSTANCE.0, vec![C_INSTANCE.1; program.objects[object].variables.len()]);
+        let layout = |object: usize| {
+            (C_INSTANCE.0, vec![C_INSTANCE.1; program.objects[object].variables.len()])
+        };
         assert_same_turns(&recording.turns, &tools.replay(program, recording, layout).turns, name);
     }
     measure(tools, recordings[0])
@@ -37,11 +47,14 @@ fn measure_c(tools: &Tools, name: &str, flags: &str, program: &Program, recordin
 #[test]
 fn the_examples_take_no_more_instructions_or_code_than_c() {
     let Some(tools) = Tools::find(true) else { return };
-    println!("| example | events | built by | instructions | code bytes | data bytes |\n|---|---|---|---|---|---|");
+    println!(
+        "| example | events | built by | instructions | code bytes | data bytes |\n|---|---|---|---|---|---|"
+    );
     let mut totals = [0; 2];
     for name in ["guard", "patrol", "boss", "puzzle"] {
         let program = example(name);
-        let (mix, mut random) = (realistic(&program), random_events(&program, interpreter(&program), 1, 2000));
+        let (mix, mut random) =
+            (realistic(&program), random_events(&program, interpreter(&program), 1, 2000));
         // A second `init` is ignored by the scripts, and no game raises one.
         let instances = random.objects.len();
         let later = random.turns.split_off(instances);
@@ -51,9 +64,15 @@ fn the_examples_take_no_more_instructions_or_code_than_c() {
         tools.assemble_host(&program.interface);
         tools.replay_script(&program, &compiled.assembly, &mix);
         let ours = measure(&tools, &mix);
-        let [plain, tuned] = ["", " -DREGISTERS"].map(|flags| measure_c(&tools, name, flags, &program, [&mix, &random]));
-        for (builder, Figures { instructions, code, data }) in [("opsmith", &ours), ("GCC", &plain), ("GCC, registers", &tuned)] {
-            println!("| {name} | {} | {builder} | {instructions} | {code} | {data} |", mix.turns.len());
+        let [plain, tuned] = ["", " -DREGISTERS"]
+            .map(|flags| measure_c(&tools, name, flags, &program, [&mix, &random]));
+        for (builder, Figures { instructions, code, data }) in
+            [("opsmith", &ours), ("GCC", &plain), ("GCC, registers", &tuned)]
+        {
+            println!(
+                "| {name} | {} | {builder} | {instructions} | {code} | {data} |",
+                mix.turns.len()
+            );
         }
         for theirs in [&plain, &tuned] {
             assert!(ours.instructions <= theirs.instructions && ours.code <= theirs.code, "{name}");

@@ -111,8 +111,10 @@ impl Pieces {
             {
                 (Name::Resume(block), resume, saves)
             }
-            Origin::Handler(handler) => (Name::Handler(handler, *count), code.body(handler).entry, Run::default()),
-_ => unreachable!("an entry with code comes from a handler or a wait"),
+            Origin::Handler(handler) => {
+                (Name::Handler(handler, *count), code.body(handler).entry, Run::default())
+            }
+            _ => unreachable!("an entry with code comes from a handler or a wait"),
         };
         *count += 1;
         let rank = code.block(first_block).rank;
@@ -228,7 +230,10 @@ _ => unreachable!("an entry with code comes from a handler or a wait"),
                     selector.listing.push(Mnemonic::Move, table, Operand::Instance(0));
                     None
                 }
-                Kind::Block(block) if selector.block(block, [taken, other] == [LEAVE; 2]) => { self.leave_if_wanted(selector); continue; }
+                Kind::Block(block) if selector.block(block, [taken, other] == [LEAVE; 2]) => {
+                    self.leave_if_wanted(selector);
+                    continue;
+                }
                 Kind::Block(block) => match selector.code.block(block).end {
                     End::Branch(test, _) if taken != other => Some(test),
                     _ => None,
@@ -251,16 +256,16 @@ _ => unreachable!("an entry with code comes from a handler or a wait"),
                 selector.listing.branch(Branch::Always, self.first_label + onward);
             }
         }
-self.leave_if_wanted(selector);
-}
-
-/// Adds the return that a branch needs, if there is none yet.
-fn leave_if_wanted(&mut self, selector: &mut Selector) {
-    let is_wanted = selector.listing.names[self.first_label as usize] != Name::Unused;
-    if is_wanted && !self.pieces[LEAVE as usize].is_placed {
-        self.leave(selector);
+        self.leave_if_wanted(selector);
     }
-}
+
+    /// Adds the return that a branch needs, if there is none yet.
+    fn leave_if_wanted(&mut self, selector: &mut Selector) {
+        let is_wanted = selector.listing.names[self.first_label as usize] != Name::Unused;
+        if is_wanted && !self.pieces[LEAVE as usize].is_placed {
+            self.leave(selector);
+        }
+    }
 
     /// Returns. The first return also serves the branches that leave.
     fn leave(&mut self, selector: &mut Selector) {

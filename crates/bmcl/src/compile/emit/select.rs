@@ -79,7 +79,7 @@ impl<'a> Selector<'a> {
             self.busy = self.code.busy[block.steps.start as usize + index];
             match *step {
                 Step::Source(_) if has_left => {}
-Step::Source(offset) => self.listing.items.push(Item::Source(offset)),
+                Step::Source(offset) => self.listing.items.push(Item::Source(offset)),
                 Step::Suspend => {}
                 Step::Receive(parameters) => self.receive(parameters as usize),
                 Step::Apply(operation, source, destination) => {

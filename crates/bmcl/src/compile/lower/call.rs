@@ -81,29 +81,41 @@ impl<'a> Lowering<'a> {
     }
 
     /// Ends a handler with a call of a function that must be copied, if `expr` is one and its
-/// arguments are constant.
-pub(super) fn end_with(&mut self, expr: &Expr) -> bool {
-    let Expr::Call(callee, arguments) = expr else { return false };
-    let Some(function) = self.copied(*callee).filter(|_| self.unit.plan.summary_of(*callee).is_none()) else { return false };
-    let constant = |argument: &Expr| if let Expr::Number(value) = argument { Some(*value) } else { None };
-    let Some(constants) = arguments.iter().map(constant).collect() else { return false };
-    let ending = Ending { function, arguments: constants, is_default_handler: self.is_default_handler };
-    if let Some(&shared) = self.endings.get(&ending) {
-        self.depart(End::Jump(shared));
-        return true;
+    /// arguments are constant.
+    pub(super) fn end_with(&mut self, expr: &Expr) -> bool {
+        let Expr::Call(callee, arguments) = expr else { return false };
+        let Some(function) =
+            self.copied(*callee).filter(|_| self.unit.plan.summary_of(*callee).is_none())
+        else {
+            return false;
+        };
+        let constant =
+            |argument: &Expr| if let Expr::Number(value) = argument { Some(*value) } else { None };
+        let Some(constants) = arguments.iter().map(constant).collect() else { return false };
+        let ending =
+            Ending { function, arguments: constants, is_default_handler: self.is_default_handler };
+        if let Some(&shared) = self.endings.get(&ending) {
+            self.depart(End::Jump(shared));
+            return true;
+        }
+        let shared = self.new_block();
+        self.code.blocks[shared as usize].bears_on_state = true;
+        self.endings.insert(ending, shared);
+        self.jump(shared, shared);
+        // What is known here need not hold for the other handlers that come to share the copy.
+        self.earlier_wait_is_gone = false;
+        self.copy_function(function, arguments, false, true);
+        self.depart(End::Return);
+        true
     }
-    let shared = self.new_block();
-    self.code.blocks[shared as usize].bears_on_state = true;
-    self.endings.insert(ending, shared);
-    self.jump(shared, shared);
-    // What is known here need not hold for the other handlers that come to share the copy.
-    self.earlier_wait_is_gone = false;
-    self.copy_function(function, arguments, false, true);
-    self.depart(End::Return);
-    true
-}
 
-fn copy_function(&mut self, function: RoutineId, arguments: &[Expr], wants_result: bool, is_last: bool) -> Operand {
+    fn copy_function(
+        &mut self,
+        function: RoutineId,
+        arguments: &[Expr],
+        wants_result: bool,
+        is_last: bool,
+    ) -> Operand {
         let body = &self.unit.object.routines[function as usize].body;
         let result = if wants_result { Operand::Value(self.new_value()) } else { Operand::None };
         let mut has_return = wants_result;
@@ -115,7 +127,7 @@ fn copy_function(&mut self, function: RoutineId, arguments: &[Expr], wants_resul
         let after = has_return.then(|| self.new_block());
         self.in_copy(function, arguments, after.map(|after| (after, result)), |lowering| {
             lowering.call.is_last = is_last;
-lowering.statements(body, is_last);
+            lowering.statements(body, is_last);
         });
         if wants_result {
             self.apply(Operation::Move, Operand::Immediate(0), result);
@@ -137,8 +149,13 @@ lowering.statements(body, is_last);
         let routine = &self.unit.object.routines[function as usize];
         let first_local = self.arguments(arguments);
         self.locals.resize(first_local + routine.locals.len(), Operand::None);
-        let copy =
-            Activation { routine: function, first_local, first_scope: self.scopes.len(), exit, is_last: false };
+        let copy = Activation {
+            routine: function,
+            first_local,
+            first_scope: self.scopes.len(),
+            exit,
+            is_last: false,
+        };
         let caller = std::mem::replace(&mut self.call, copy);
         self.source(routine.name);
         for parameter in 0..arguments.len() {

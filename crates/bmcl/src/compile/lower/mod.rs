@@ -22,14 +22,20 @@ pub(super) struct TooLarge;
 
 /// Lowers routines that share one frame, and gives their values homes. `step_limit` bounds the
 /// object's steps.
-pub(super) fn lower(unit: &Unit, code: &mut Code, routines: &[RoutineId], step_limit: usize) -> Result<(), TooLarge> {
+pub(super) fn lower(
+    unit: &Unit,
+    code: &mut Code,
+    routines: &[RoutineId],
+    step_limit: usize,
+) -> Result<(), TooLarge> {
     let Some(&leader) = routines.first() else { return Ok(()) };
-    let starts = (code.order.len(), code.steps.len(), code.values.len());
+    let (first_block, first_value) = (code.order.len(), code.values.len());
     let mut lowering = Lowering {
         unit,
         leader,
         is_default_handler: false,
         current: 0,
+        last_call: 0,
         call: Activation::of(leader),
         locals: Vec::new(),
         scopes: Vec::new(),
@@ -49,9 +55,9 @@ pub(super) fn lower(unit: &Unit, code: &mut Code, routines: &[RoutineId], step_l
         return Err(TooLarge);
     }
     let mut body = Body {
-        blocks: Run::since(starts.0, &code.order),
-        steps: Run::since(starts.1, &code.steps),
-        values: Run::since(starts.2, &code.values),
+        blocks: Run::since(first_block, &code.order),
+
+        values: Run::since(first_value, &code.values),
         ..Body::default()
     };
     body.frame = allocate(code, body, unit.layout.kept, step_limit)?;
@@ -105,15 +111,17 @@ struct OpenLoop {
 struct Lowering<'a> {
     unit: &'a Unit<'a>,
     code: &'a mut Code,
-/// The first of the routines, which stands for them all.
-leader: RoutineId,
-is_default_handler: bool,
+    /// The first of the routines, which stands for them all.
+    leader: RoutineId,
+    is_default_handler: bool,
     current: BlockId,
+    /// The position of the last call in the present block, or 0.
+    last_call: u32,
     call: Activation,
     locals: Vec<Operand>,
     scopes: Vec<Scope>,
     loops: Vec<OpenLoop>,
-endings: HashMap<Ending, BlockId>,
+    endings: HashMap<Ending, BlockId>,
     /// How deep the walk is, copied functions included.
     depth: usize,
     earlier_wait_is_gone: bool,
@@ -137,7 +145,7 @@ impl Lowering<'_> {
     }
 
     fn start(&mut self, id: BlockId) {
-        self.current = id;
+        (self.current, self.last_call) = (id, 0);
         let block = &mut self.code.blocks[id as usize];
         block.rank = self.code.order.len() as u32;
         block.steps.start = self.code.steps.len() as u32;
@@ -170,6 +178,7 @@ impl Lowering<'_> {
             usage: Usage::Temporary,
             first: u32::MAX,
             last: 0,
+            follows_call: false,
             hint: None,
             weight: 0,
             may_live_in_instance: self.earlier_wait_is_gone,
@@ -192,6 +201,7 @@ impl Lowering<'_> {
         let value = &mut self.code.values[id as usize];
         value.first = value.first.min(position);
         value.last = position;
+        value.follows_call |= value.first < self.last_call;
         value.weight = value.weight.saturating_add(1 << (3 * self.loops.len().min(6)));
         let outermost = self.loops.partition_point(|open| open.first_value <= id);
         if let Some(open) = self.loops.get_mut(outermost) {
@@ -247,6 +257,7 @@ impl Lowering<'_> {
         let operand = result.map_or(Operand::None, Operand::Value);
         self.touch(operand);
         let arguments = Run::since(start, &self.code.arguments);
+        self.last_call = self.code.steps.len() as u32;
         self.code.steps.push(Step::Call { target, arguments, result });
         operand
     }

@@ -3,7 +3,9 @@
 use opsmith_base::Span;
 
 use super::{Activation, Lowering, OpenLoop, Scope};
-use crate::compile::ir::{BlockId, Effect, End, Helper, Operand, Operation, Run, Step, Usage, ValueId};
+use crate::compile::ir::{
+    BlockId, Effect, End, Helper, Operand, Operation, Run, Step, Usage, ValueId,
+};
 use crate::compile::layout::Tables;
 use crate::interface::{EventId, INIT, event_offset};
 use crate::program::{Arm, ContextId, Expr, Role, RoutineId, Statement, StatementKind};
@@ -11,14 +13,14 @@ use crate::situation::Wait;
 
 impl Lowering<'_> {
     /// Gives the routine's first block.
-pub(super) fn routine(&mut self, id: RoutineId) -> BlockId {
-let routine = &self.unit.object.routines[id as usize];
-self.call = Activation::of(id);
-self.locals.resize(routine.locals.len(), Operand::None);
-self.is_default_handler = matches!(routine.role, Role::Handler { context: None, .. });
-self.earlier_wait_is_gone = matches!(routine.role, Role::Handler { event: INIT, .. });
-let entry = self.new_block();
-self.start(entry);
+    pub(super) fn routine(&mut self, id: RoutineId) -> BlockId {
+        let routine = &self.unit.object.routines[id as usize];
+        self.call = Activation::of(id);
+        self.locals.resize(routine.locals.len(), Operand::None);
+        self.is_default_handler = matches!(routine.role, Role::Handler { context: None, .. });
+        self.earlier_wait_is_gone = matches!(routine.role, Role::Handler { event: INIT, .. });
+        let entry = self.new_block();
+        self.start(entry);
         let (parameters, has_result) = match routine.role {
             Role::Function { parameters, has_result } => (parameters, has_result),
             Role::Handler { .. } => (0, false),
@@ -34,21 +36,23 @@ self.start(entry);
         }
         self.statements(&routine.body, true);
         if has_result {
-            self.apply(Operation::Move, Operand::Immediate(0), Operand::Data(0)); }
-self.finish(End::Return);
-entry
+            self.apply(Operation::Move, Operand::Immediate(0), Operand::Data(0));
+        }
+        self.finish(End::Return);
+        entry
     }
 
     /// Lowers statements that may be skipped or left early. `is_last` if nothing runs after them.
-pub(super) fn statements(&mut self, body: &[Statement], is_last: bool) {
+    pub(super) fn statements(&mut self, body: &[Statement], is_last: bool) {
         let before = self.earlier_wait_is_gone;
         self.depth += 1;
         for (index, statement) in body.iter().enumerate() {
-let is_last = match body.get(index + 1) {
-Some(next) => self.call.is_last && matches!(next.kind, StatementKind::Return(None)),
-None => is_last,
-};
-self.statement(statement, is_last); }
+            let is_last = match body.get(index + 1) {
+                Some(next) => self.call.is_last && matches!(next.kind, StatementKind::Return(None)),
+                None => is_last,
+            };
+            self.statement(statement, is_last);
+        }
         self.depth -= 1;
         self.earlier_wait_is_gone = before;
     }
@@ -63,7 +67,7 @@ self.statement(statement, is_last); }
         }
         match &statement.kind {
             StatementKind::Evaluate(expr) if is_last && self.end_with(expr) => {}
-StatementKind::Evaluate(expr) => self.evaluate(expr),
+            StatementKind::Evaluate(expr) => self.evaluate(expr),
             StatementKind::Declare(local, value) => {
                 let value = self.value(value);
                 self.declare(*local, value);
@@ -181,7 +185,7 @@ StatementKind::Evaluate(expr) => self.evaluate(expr),
 
     fn context(&mut self, context: ContextId, exclusive: bool, body: &[Statement], is_last: bool) {
         self.effect(Effect::Enter(context, exclusive));
-self.earlier_wait_is_gone |= self.is_default_handler;
+        self.earlier_wait_is_gone |= self.is_default_handler;
         self.scopes.push(Scope::Context(context));
         self.statements(body, is_last);
         self.scopes.pop();

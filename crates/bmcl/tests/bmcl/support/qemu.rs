@@ -42,7 +42,7 @@ impl Tools {
                 let note = format!("{test} needs {tool}; install Debian's {package}");
                 assert!(std::env::var("CI").as_deref() != Ok("true"), "{note}");
                 // The harness captures eprintln!, but not a direct write.
-                writeln!(std::io::stderr(), "\n*** SKIPPED: {note} ***").unwrap();
+                _ = writeln!(std::io::stderr(), "\n*** SKIPPED: {note} ***");
                 return None;
             }
         }
@@ -64,7 +64,11 @@ impl Tools {
         }
         let output = command.output().unwrap();
         let errors = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.success() && errors.is_empty(), "{command:?}: {}\n{errors}", output.status);
+        assert!(
+            output.status.success() && errors.is_empty(),
+            "{command:?}: {}\n{errors}",
+            output.status
+        );
         output.stdout
     }
 
@@ -79,7 +83,10 @@ impl Tools {
         let mut text = include_str!("replay.s").to_owned();
         for (number, service) in interface.services.iter().enumerate() {
             let name = &service.name;
-            _ = writeln!(text, "\txdef\tc_{name},game_{name}\nc_{name}:\n\tmovem.l\t(8,sp),d0-d1/a0-a1");
+            _ = writeln!(
+                text,
+                "\txdef\tc_{name},game_{name}\nc_{name}:\n\tmovem.l\t(8,sp),d0-d1/a0-a1"
+            );
             _ = writeln!(text, "game_{name}:\n\tpea\t({number}).w\n\tbra.w\tserve");
         }
         self.assemble("replay", text + "\tend\n");
@@ -87,14 +94,20 @@ impl Tools {
 
     /// Links `script.o`, at [`ORIGIN`], with the host.
     pub fn link(&self) {
-        self.run(&format!("m68k-linux-gnu-ld -z noexecstack -Ttext={ORIGIN:#x} script.o replay.o -o game"), &[]);
+        self.run(
+            &format!(
+                "m68k-linux-gnu-ld -z noexecstack -Ttext={ORIGIN:#x} script.o replay.o -o game"
+            ),
+            &[],
+        );
     }
 
     /// The bytes of `script.o` in its text section, and in its other sections that are loaded.
     pub fn script_size(&self) -> (u32, u32) {
         let table = String::from_utf8(self.run("m68k-linux-gnu-size -A script.o", &[])).unwrap();
         let total = |prefixes: &[&str]| {
-            let rows = table.lines().filter(|row| prefixes.iter().any(|prefix| row.starts_with(prefix)));
+            let rows =
+                table.lines().filter(|row| prefixes.iter().any(|prefix| row.starts_with(prefix)));
             rows.map(|row| row.split_whitespace().nth(1).unwrap().parse::<u32>().unwrap()).sum()
         };
         (total(&[".text"]), total(&[".data", ".rodata", ".bss"]))
@@ -102,7 +115,12 @@ impl Tools {
 
     /// Gives the linked game the events and answers of a recording. `layout` gives an object's
     /// size and the offsets of its variables.
-    pub fn replay(&self, program: &Program, recording: &Recording, layout: impl Fn(usize) -> (usize, Vec<usize>)) -> Replay {
+    pub fn replay(
+        &self,
+        program: &Program,
+        recording: &Recording,
+        layout: impl Fn(usize) -> (usize, Vec<usize>),
+    ) -> Replay {
         self.write_input(recording);
         let output = self.run("qemu-m68k -cpu m68030 ./game", &[]);
         let mut longs = output.as_chunks().0.iter().map(|bytes| i32::from_be_bytes(*bytes));
@@ -127,16 +145,25 @@ impl Tools {
     }
 
     /// Assembles, links and replays a compiled script, knowing it only by the symbols in its text.
-    pub fn replay_script(&self, program: &Program, assembly: &[u8], recording: &Recording) -> Replay {
+    pub fn replay_script(
+        &self,
+        program: &Program,
+        assembly: &[u8],
+        recording: &Recording,
+    ) -> Replay {
         self.assemble("script", assembly);
         self.link();
-        let definitions = str::from_utf8(assembly).unwrap().lines().filter_map(|line| line.split_once("\tequ\t"));
+        let definitions =
+            str::from_utf8(assembly).unwrap().lines().filter_map(|line| line.split_once("\tequ\t"));
         let symbols: std::collections::HashMap<_, _> = definitions.collect();
         let value = |symbol: String| symbols[symbol.as_str()].parse().unwrap();
         self.replay(program, recording, |object| {
             let object = &program.objects[object];
             let name = program.name(object.name);
-            let offsets = object.variables.iter().map(|&variable| value(format!("bmcl_var_{name}__{}", program.name(variable))));
+            let offsets = object
+                .variables
+                .iter()
+                .map(|&variable| value(format!("bmcl_var_{name}__{}", program.name(variable))));
             (value(format!("bmcl_size_{name}")), offsets.collect())
         })
     }
@@ -145,10 +172,20 @@ impl Tools {
     pub fn count_instructions(&self, recording: &Recording) -> usize {
         self.write_input(recording);
         let help = String::from_utf8(self.run("qemu-m68k -h", &[])).unwrap();
-        let stepping = if help.contains("-one-insn-per-tb") { "-one-insn-per-tb" } else { "-singlestep" };
+        let stepping =
+            if help.contains("-one-insn-per-tb") { "-one-insn-per-tb" } else { "-singlestep" };
         let code = format!("{ORIGIN:#x}+{:#x}", self.script_size().0);
-        self.run(&format!("qemu-m68k -cpu m68030 {stepping} -d exec,nochain -dfilter {code} -D log ./game"), &[]);
-        fs::read_to_string(self.path("log")).unwrap().lines().filter(|line| line.starts_with("Trace")).count()
+        self.run(
+            &format!(
+                "qemu-m68k -cpu m68030 {stepping} -d exec,nochain -dfilter {code} -D log ./game"
+            ),
+            &[],
+        );
+        fs::read_to_string(self.path("log"))
+            .unwrap()
+            .lines()
+            .filter(|line| line.starts_with("Trace"))
+            .count()
     }
 
     fn write_input(&self, recording: &Recording) {
@@ -159,6 +196,10 @@ impl Tools {
             longs.extend(turn.calls.iter().map(|call| call.2));
         }
         longs.push(-1);
-        fs::write(self.path("input"), longs.iter().flat_map(|long| long.to_be_bytes()).collect::<Vec<_>>()).unwrap();
+        fs::write(
+            self.path("input"),
+            longs.iter().flat_map(|long| long.to_be_bytes()).collect::<Vec<_>>(),
+        )
+        .unwrap();
     }
 }

@@ -51,7 +51,8 @@ impl Host for Tap<'_> {
     }
 
     fn observe(&mut self, happening: Happening) {
-        self.is_ignored |= matches!(happening, Happening::Event(_, Response::Ignore) | Happening::Entry(_, false));
+        self.is_ignored |=
+            matches!(happening, Happening::Event(_, Response::Ignore) | Happening::Entry(_, false));
     }
 }
 
@@ -67,8 +68,18 @@ impl<B: Brain> Brain for Recorder<B> {
         self.inner.spawn(object);
     }
 
-    fn raise(&mut self, instance: usize, event: EventId, host: &mut dyn Host) -> Result<(), Diagnostic> {
-        let turn = Turn { instance, event, energy_before: self.field(instance, ENERGY), ..Turn::default() };
+    fn raise(
+        &mut self,
+        instance: usize,
+        event: EventId,
+        host: &mut dyn Host,
+    ) -> Result<(), Diagnostic> {
+        let turn = Turn {
+            instance,
+            event,
+            energy_before: self.field(instance, ENERGY),
+            ..Turn::default()
+        };
         let mut tap = Tap { host, turn, is_ignored: false };
         self.inner.raise(instance, event, &mut tap)?;
         let (energy, variables) = (self.field(instance, ENERGY), self.variables(instance));
@@ -127,7 +138,12 @@ pub fn random_events(program: &Program, brain: impl Brain, seed: u64, count: usi
 }
 
 /// Plays a room.
-pub fn in_room<B: Brain>(program: &Arc<Program>, brain: B, setup: Setup, ticks: u64) -> Room<Recorder<B>> {
+pub fn in_room<B: Brain>(
+    program: &Arc<Program>,
+    brain: B,
+    setup: Setup,
+    ticks: u64,
+) -> Room<Recorder<B>> {
     let mut room = Room::new(Arc::clone(program), Recorder::new(brain), setup);
     room.start().unwrap();
     (0..ticks).for_each(|_| room.tick().unwrap());
