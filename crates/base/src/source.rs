@@ -83,6 +83,11 @@ impl SourceFile {
         &self.text
     }
 
+    /// Takes the text out of a file, which is copied only if it is still shared.
+    pub fn into_text(file: Arc<Self>) -> Vec<u8> {
+        Arc::try_unwrap(file).map_or_else(|shared| shared.text.clone(), |file| file.text)
+    }
+
     /// The line and column of a byte offset. LF, CRLF and a lone CR each end a line.
     pub fn position(&self, offset: u32) -> Position {
         let offset = offset.min(self.text.len() as u32);

@@ -87,3 +87,106 @@ pub struct Scales {
     /// How products are rounded.
     pub rounding: Rounding,
 }
+
+/// The linear scales that real mods were built with, the most usual first.
+pub const KNOWN_LINEAR: [Scale; 4] =
+    [Scale::CAVEDOG_LINEAR, Scale::UNIT_LINEAR, Scale(81_920.0), Scale(40_960.0)];
+
+/// The angular scales that real mods were built with.
+pub const KNOWN_ANGULAR: [Scale; 3] = [Scale::EXACT_ANGULAR, Scale::WHOLE_ANGULAR, Scale(182.0444)];
+
+/// A number as it is written: `digits` with the last `places` of them after the point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Decimal {
+    /// All the digits, with the sign.
+    pub digits: i64,
+    /// How many are after the point, at most [`Decimal::MAX_PLACES`].
+    pub places: u8,
+}
+
+const POWERS_OF_TEN: [f64; 19] = {
+    let mut powers = [1.0; 19];
+    let mut exponent = 1;
+    while exponent < powers.len() {
+        powers[exponent] = powers[exponent - 1] * 10.0;
+        exponent += 1;
+    }
+    powers
+};
+
+impl Decimal {
+    /// Further places are dropped: they are beyond a double's precision.
+    pub const MAX_PLACES: u8 = 18;
+
+    /// The nearest double.
+    #[inline]
+    pub fn value(self) -> f64 {
+        self.digits as f64 / POWERS_OF_TEN[usize::from(self.places)]
+    }
+}
+
+impl std::ops::Neg for Decimal {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { digits: -self.digits, ..self }
+    }
+}
+
+impl Rounding {
+    /// The integer for `number` times `scale`, if it fits in 32 bits.
+    #[inline]
+    pub fn apply(self, number: Decimal, scale: Scale) -> Option<i32> {
+        let product = match self {
+            Self::Single => f64::from(number.value() as f32 * scale.0 as f32),
+            Self::Double => number.value() * scale.0,
+            Self::Nearest => (number.value() * scale.0).round_ties_even(),
+        };
+        i32::try_from(product as i64).ok()
+    }
+
+    /// The number with the fewest places that gives exactly `value`, if any does.
+    pub fn shortest(self, value: i32, scale: Scale) -> Option<Decimal> {
+        const MOST_PLACES: u8 = 8;
+        let exact = f64::from(value.unsigned_abs()) / scale.0;
+        // Rounding moves a product by less than one, so most places can be ruled out cheaply.
+        let slack = 1.01 / scale.0;
+        for places in 0..=MOST_PLACES {
+            let power = POWERS_OF_TEN[usize::from(places)];
+            let (shifted, slack) = (exact * power, slack * power);
+            let below = shifted as i64;
+            let gap = shifted - below as f64;
+            for (digits, gap) in [(below, gap), (below.saturating_add(1), 1.0 - gap)] {
+                let number = Decimal { digits: digits * i64::from(value.signum()), places };
+                if gap <= slack && self.apply(number, scale) == Some(value) {
+                    return Some(number);
+                }
+            }
+        }
+        None
+    }
+}
+
+impl Scales {
+    /// Cavedog's.
+    pub const CAVEDOG: Self = Self {
+        linear: Scale::CAVEDOG_LINEAR,
+        angular: Scale::EXACT_ANGULAR,
+        rounding: Rounding::Single,
+    };
+
+    /// The scale of a measure.
+    #[inline]
+    pub fn of(&self, measure: Measure) -> Scale {
+        match measure {
+            Measure::Length => self.linear,
+            Measure::Angle => self.angular,
+        }
+    }
+
+    /// The integer for a literal, if it fits in 32 bits.
+    #[inline]
+    pub fn apply(&self, measure: Measure, number: Decimal) -> Option<i32> {
+        self.rounding.apply(number, self.of(measure))
+    }
+}

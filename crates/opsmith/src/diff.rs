@@ -109,7 +109,7 @@ pub fn pairs_between(trees: [Vec<Input>; 2]) -> Vec<Pair> {
 }
 
 /// The source and the compiled file of each script, by the latter's path in lower case.
-fn scripts(tree: Vec<Input>) -> BTreeMap<String, Pair> {
+pub fn scripts(tree: Vec<Input>) -> BTreeMap<String, Pair> {
     let key = |path: &Path| path.to_string_lossy().to_lowercase();
     let mut scripts: BTreeMap<String, Pair> = BTreeMap::new();
     for input in tree {

@@ -6,6 +6,7 @@
 pub mod batch;
 pub mod diff;
 pub mod files;
+pub mod init;
 pub mod inputs;
 pub mod job;
 pub mod languages;

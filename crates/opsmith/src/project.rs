@@ -7,6 +7,7 @@ use std::sync::{Arc, RwLock};
 
 use foldhash::HashMap;
 use opsmith_base::Diagnostic;
+use opsmith_cob::Lexed;
 
 use crate::files::{Disk, Files, unreadable};
 use crate::settings::FILE_NAME;
@@ -17,6 +18,9 @@ use crate::{Job, Settings};
 pub struct Project {
     files: Box<dyn Files>,
     flags: Settings,
+    reads_settings_files: bool,
+    /// Included files, each lexed once.
+    pub(crate) headers: Memo<PathBuf, Result<Arc<Lexed>, Diagnostic>>,
     listings: Memo<PathBuf, Arc<Listing>>,
     surroundings: Memo<PathBuf, Result<Arc<Surroundings>, Diagnostic>>,
 }
@@ -58,9 +62,17 @@ impl Project {
         Self {
             files: Box::new(files),
             flags,
+            reads_settings_files: true,
+            headers: Memo::default(),
             listings: Memo::default(),
             surroundings: Memo::default(),
         }
+    }
+
+    /// This project as it would be with no `opsmith.toml`.
+    #[must_use]
+    pub fn without_settings_files(self) -> Self {
+        Self { reads_settings_files: false, ..self }
     }
 
     /// The settings that win over all others.
@@ -127,7 +139,9 @@ impl Project {
         };
         found.spring_mod = folder.ancestors().find(is_spring_root).map(Path::to_owned);
         let settings_in = |root| Some((root, self.find(root, FILE_NAME)?));
-        if let Some((root, path)) = folder.ancestors().find_map(settings_in) {
+        if let Some((root, path)) = folder.ancestors().find_map(settings_in)
+            && self.reads_settings_files
+        {
             found.settings = Settings::parse(&path, &self.read(&path)?)?;
             found.from_settings = folder.strip_prefix(root).unwrap_or(&folder).to_owned();
         }

@@ -111,9 +111,8 @@ fn file_key(path: &str) -> String {
 
 /// Checks a target's name against those of every language.
 pub fn parse_target(name: &str) -> Result<String, String> {
-    let known: Vec<_> = languages::ALL.iter().flat_map(|language| language.targets()).collect();
-    let found = known.iter().find(|target| target.eq_ignore_ascii_case(name));
-    found.map(|&target| target.to_owned()).ok_or_else(|| not_one_of(name, &known))
+    let unknown = || not_one_of(name, &languages::targets().collect::<Vec<_>>());
+    languages::target_named(name).map(str::to_owned).ok_or_else(unknown)
 }
 
 /// Reads the name of one of an enumeration's choices; the error lists them.

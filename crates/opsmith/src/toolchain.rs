@@ -130,6 +130,11 @@ pub trait Toolchain: Sync {
         unsupported(self.name(), "decompiler")
     }
 
+    /// The target that a compiled file, or the mod around it, shows.
+    fn target_shown(&self, _job: &Job) -> Option<&'static str> {
+        None
+    }
+
     /// Every choice of settings under which a source gives `compiled`, or failing that comes
     /// nearest to it, the most usual first. Empty if settings make no difference.
     fn settings_like(&self, _job: &Job, _compiled: &[u8]) -> Vec<Settings> {

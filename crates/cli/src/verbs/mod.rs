@@ -7,6 +7,7 @@ mod decompile;
 mod diff;
 mod disassemble;
 mod info;
+mod init;
 mod inspect;
 mod roundtrip;
 mod run;
@@ -20,6 +21,8 @@ use crate::report::Status;
 pub enum Verb {
     /// Compile source
     Compile(compile::Compile),
+    /// Write opsmith.toml, with the settings that rebuild a mod's binaries
+    Init(init::Init),
     /// Turn compiled files into source, proven by compiling it
     Decompile(decompile::Decompile),
     /// List the instructions of compiled files or source
@@ -42,6 +45,7 @@ impl Verb {
     pub fn run(&self, shared: &Shared) -> Result<Status> {
         match self {
             Self::Compile(verb) => verb.run(shared),
+            Self::Init(verb) => verb.run(shared),
             Self::Decompile(verb) => verb.run(shared),
             Self::Disassemble(verb) => verb.run(shared),
             Self::Assemble(verb) => verb.run(shared),

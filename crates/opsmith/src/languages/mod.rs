@@ -1,6 +1,7 @@
 //! The languages, and how a file's name tells which one it is in.
 
 pub mod bmcl;
+pub mod bos;
 pub mod bwl;
 pub mod torque;
 
@@ -11,11 +12,21 @@ use std::path::Path;
 use crate::{Form, Toolchain};
 
 /// Every language.
-pub static ALL: &[&dyn Toolchain] = &[&bmcl::Bmcl, &bwl::Bwl, &torque::Torque];
+pub static ALL: &[&dyn Toolchain] = &[&bos::Bos, &bmcl::Bmcl, &bwl::Bwl, &torque::Torque];
 
 /// The language that `--lang` names.
 pub fn named(name: &str) -> Option<&'static dyn Toolchain> {
     ALL.iter().copied().find(|language| language.name().eq_ignore_ascii_case(name))
+}
+
+/// The target of any language that has this name, in any letter case.
+pub fn target_named(name: &str) -> Option<&'static str> {
+    targets().find(|target| target.eq_ignore_ascii_case(name))
+}
+
+/// The targets of every language.
+pub fn targets() -> impl Iterator<Item = &'static str> {
+    ALL.iter().flat_map(|language| language.targets())
 }
 
 /// The language and form that a file's name shows, in any letter case.

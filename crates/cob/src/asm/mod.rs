@@ -1,0 +1,8 @@
+//! Listings: the code as one instruction a line, in both directions.
+
+mod assemble;
+mod list;
+pub(crate) mod mnemonic;
+
+pub use assemble::{Assembled, assemble};
+pub use list::{Style, disassemble};

@@ -1,0 +1,188 @@
+//! Works out the settings of an earlier build, which a source does not record.
+
+use foldhash::HashSet;
+use opsmith_base::Diagnostic;
+use strum::VariantArray;
+
+use crate::compile::{Compiled, Literal, compile};
+use crate::format::Cob;
+use crate::isa::Op;
+use crate::preprocess::Includes;
+use crate::scale::{KNOWN_ANGULAR, KNOWN_LINEAR, Measure};
+use crate::syntax::token::Lexed;
+use crate::{Dialect, Options, Rounding, Scale, Scales, Settings};
+
+/// Every choice of settings under which `source` gives `earlier`, or failing that comes nearest to
+/// it, the most usual first. Stated settings stay as they are. With `all_dialects` off, the search
+/// ends at the first dialect that is exact.
+pub fn settings_like(
+    source: &Lexed,
+    options: &Options,
+    includes: &dyn Includes,
+    earlier: &Cob,
+    all_dialects: bool,
+) -> Vec<Settings> {
+    let dialects = options.stated.dialect.as_ref().map_or(Dialect::VARIANTS, std::slice::from_ref);
+    let (mut best, mut choices) = (None, Vec::new());
+    for &dialect in dialects {
+        let guess = Settings {
+            dialect: Some(dialect),
+            version: Some(earlier.version),
+            ..Settings::default()
+        };
+        let mut trial = Options { stated: options.stated.over(guess), ..options.clone() };
+        // The smallest scales, so that no literal overflows.
+        trial.configured =
+            trial.configured.with_scales(Scales { linear: Scale::RAW, ..Scales::CAVEDOG });
+        let compiled = compile(source, &trial, includes);
+        let Some(Ok(built)) = compiled.outcome.value.as_deref().map(Cob::read) else { continue };
+        let nearness = nearness(&built, earlier, &compiled.literals);
+        if best > Some(nearness) || best == Some(nearness) && !nearness.is_exact {
+            continue;
+        }
+        if best.replace(nearness) != Some(nearness) {
+            choices.clear();
+        }
+        let evidence = Evidence::new(earlier, &compiled.literals, nearness.is_exact);
+        let usual = trial.stated.over(options.configured).scales(compiled.target);
+        choices.extend(
+            evidence.best_scales(usual, trial.stated).map(|it| trial.stated.with_scales(it)),
+        );
+        if nearness.is_exact && !all_dialects {
+            break;
+        }
+    }
+    choices
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Nearness {
+    /// Whether only scaled literals differ.
+    is_exact: bool,
+    equal_functions: usize,
+    is_same_layout: bool,
+}
+
+fn nearness(built: &Cob, earlier: &Cob, literals: &[Literal]) -> Nearness {
+    let mut patched = built.clone();
+    for literal in literals {
+        let at = literal.address as usize;
+        if let (Some(word), Some(wanted)) = (patched.code.get_mut(at), earlier.code.get(at)) {
+            *word = *wanted;
+        }
+    }
+    let is_same_layout = built.layout == earlier.layout;
+    if patched.code == earlier.code && patched.scripts == earlier.scripts && is_same_layout {
+        return Nearness { is_exact: true, equal_functions: usize::MAX, is_same_layout };
+    }
+    let equal_functions = shapes(built).intersection(&shapes(earlier)).count();
+    Nearness { is_exact: false, equal_functions, is_same_layout }
+}
+
+/// Each function's name and opcodes.
+fn shapes<'a>(cob: &'a Cob) -> HashSet<(&'a [u8], Vec<u32>)> {
+    let shape = |region: crate::format::Region| {
+        let name = &*cob.scripts[region.script?].name;
+        Some((name, cob.instructions(region.code).map(|instruction| instruction.word).collect()))
+    };
+    cob.regions().into_iter().filter_map(shape).collect()
+}
+
+/// What an earlier build shows of the values of a source's literals.
+struct Evidence<'a> {
+    earlier: &'a Cob<'a>,
+    literals: Vec<Literal>,
+    /// All its constants, if the literals' places in it are not known.
+    constants: Option<HashSet<u32>>,
+}
+
+impl<'a> Evidence<'a> {
+    fn new(earlier: &'a Cob<'a>, literals: &[Literal], is_aligned: bool) -> Self {
+        let mut seen = HashSet::default();
+        let tells = |it: &&Literal| it.number.digits != 0 && seen.insert((it.measure, it.number));
+        let constants = (!is_aligned).then(|| {
+            let instructions =
+                earlier.regions().into_iter().flat_map(|it| earlier.instructions(it.code));
+            instructions
+                .filter(|it| it.op == Some(Op::PushConst))
+                .map(|it| it.operands[0])
+                .collect()
+        });
+        Self { earlier, literals: literals.iter().filter(tells).copied().collect(), constants }
+    }
+
+    /// How many literals of a measure have, under these settings, a value that the build has.
+    fn explained(&self, measure: Measure, scale: Scale, rounding: Rounding) -> usize {
+        let is_there = |literal: &&Literal| {
+            rounding.apply(literal.number, scale).is_some_and(|value| match &self.constants {
+                Some(constants) => constants.contains(&(value as u32)),
+                None => self.earlier.code.get(literal.address as usize) == Some(&(value as u32)),
+            })
+        };
+        self.literals.iter().filter(|literal| literal.measure == measure).filter(is_there).count()
+    }
+
+    /// The scales that explain the most, `usual` ones first, among those that are not `fixed`.
+    fn best_scales(&self, usual: Scales, fixed: Settings) -> impl Iterator<Item = Scales> {
+        fn candidates<T: Copy + PartialEq>(fixed: Option<T>, usual: T, known: &[T]) -> Vec<T> {
+            let others = known.iter().copied().filter(|&other| other != usual);
+            fixed.map_or_else(|| [usual].into_iter().chain(others).collect(), |fixed| vec![fixed])
+        }
+        let mut scored = Vec::new();
+        for rounding in candidates(fixed.rounding, usual.rounding, Rounding::VARIANTS) {
+            let score = |measure, scales: Vec<Scale>| -> Vec<_> {
+                scales
+                    .into_iter()
+                    .map(|scale| (scale, self.explained(measure, scale, rounding)))
+                    .collect()
+            };
+            let angulars =
+                score(Measure::Angle, candidates(fixed.angular, usual.angular, &KNOWN_ANGULAR));
+            for (linear, lengths) in
+                score(Measure::Length, candidates(fixed.linear, usual.linear, &KNOWN_LINEAR))
+            {
+                let with =
+                    |&(angular, angles)| (Scales { linear, angular, rounding }, lengths + angles);
+                scored.extend(angulars.iter().map(with));
+            }
+        }
+        let most = scored.iter().map(|&(_, score)| score).max();
+        scored.into_iter().filter(move |&(_, score)| Some(score) == most).map(|(scales, _)| scales)
+    }
+}
+
+/// The refusal to replace a build that was evidently made with another version or scale than the
+/// defaults which `compiled` fell back on.
+pub fn conflict(compiled: &Compiled, replaced: &[u8], name: &str) -> Option<Diagnostic> {
+    let built = compiled.outcome.value.as_deref().filter(|&built| built != replaced)?;
+    let (built, earlier) = (Cob::read(built).ok()?, Cob::read(replaced).ok()?);
+    let (used, mut open) = (compiled.scales, compiled.stated);
+    // A dialect states its scales, and any rounding will do to recognise one.
+    if open.dialect != Some(Dialect::None) {
+        open = open.with_scales(used);
+    }
+    let evidence = Evidence::new(&earlier, &compiled.literals, false);
+    let best = evidence.best_scales(used, Settings { rounding: None, ..open }).next()?;
+    let gains = |measure| {
+        let under = |scales: Scales| evidence.explained(measure, scales.of(measure), best.rounding);
+        under(best) > under(used)
+    };
+    let mut flags = Vec::new();
+    if open.version.is_none() && built.version != earlier.version {
+        flags.push(format!("--cob-version {}", earlier.version));
+    }
+    flags.extend(gains(Measure::Length).then(|| format!("--linear {}", best.linear)));
+    flags.extend(gains(Measure::Angle).then(|| format!("--angular {}", best.angular)));
+    let flags = Some(flags.join(" ")).filter(|flags| !flags.is_empty())?;
+    let Scales { linear, angular, .. } = used;
+    let defaults = format!("--cob-version {} --linear {linear} --angular {angular}", built.version);
+    let error =
+        Diagnostic::error("settings-differ", format!("{name} was evidently built with {flags}"));
+    Some(
+        error
+            .help(format!(
+                "to keep that, state it, or pass --like {name}, or run `opsmith init` in the mod"
+            ))
+            .help(format!("to change it, state the defaults: {defaults}")),
+    )
+}

@@ -1,0 +1,9 @@
+//! BOS text and its tree, in both directions.
+
+pub mod operators;
+pub(crate) mod parser;
+pub(crate) mod print;
+pub mod token;
+pub mod tree;
+
+pub use parser::parse;

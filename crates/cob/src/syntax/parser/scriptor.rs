@@ -1,0 +1,110 @@
+//! Where Scriptor reads a source otherwise than it is written. Each such place gets a warning.
+
+use bstr::ByteSlice;
+use opsmith_base::limits::MAX_NESTING;
+
+use super::{Parsed, Parser};
+use crate::Dialect;
+use crate::isa::Op;
+use crate::syntax::operators::{self, level, original_scriptor_level};
+use crate::syntax::token::{Kind, Place};
+use crate::syntax::tree::{Expr, ExprKind};
+
+/// An operator that waits for its right operand.
+struct Pending<'a> {
+    op: Op,
+    left: Option<Expr<'a>>,
+    place: Place,
+}
+
+impl<'a> Parser<'a, '_> {
+    /// On meeting an operator, Scriptor applies at most one of those that are waiting.
+    pub(super) fn scriptor_expression(&mut self) -> Parsed<Expr<'a>> {
+        let own_level =
+            if self.dialect == Dialect::ScriptorOriginal { original_scriptor_level } else { level };
+        let (mut pending, mut is_reported) = (Vec::new(), false);
+        loop {
+            while let Some(op) = operators::prefix(self.peek()) {
+                pending.push(Pending { op, left: None, place: self.advance() });
+            }
+            if pending.len() > MAX_NESTING - self.depth {
+                return Err(self.too_deep());
+            }
+            self.depth += pending.len();
+            let operand = self.term();
+            self.depth -= pending.len();
+            let mut operand = operand?;
+            let Some(op) = operators::binary(self.peek()) else {
+                return Ok(pending
+                    .into_iter()
+                    .rfold(operand, |right, waiting| self.apply(waiting, right)));
+            };
+            let place = self.advance();
+            let due =
+                pending.iter().rev().take_while(|waiting| level(waiting.op) >= level(op)).count();
+            let applied = pending.pop_if(|waiting| own_level(waiting.op) >= own_level(op));
+            if due != usize::from(applied.is_some()) && !std::mem::replace(&mut is_reported, true) {
+                let message =
+                    "Scriptor groups the operands of this operator against the usual precedence";
+                self.warn("scriptor-grouping", message, place);
+            }
+            if let Some(waiting) = applied {
+                operand = self.apply(waiting, operand);
+            }
+            pending.push(Pending { op, left: Some(operand), place });
+        }
+    }
+
+    fn apply(&self, Pending { op, left, place }: Pending<'a>, right: Expr<'a>) -> Expr<'a> {
+        match left {
+            Some(left) => self.binary(left, op, right),
+            None => Expr {
+                kind: ExprKind::Unary(op, self.arena.alloc(right)),
+                place: place.to(right.place),
+            },
+        }
+    }
+
+    /// After `get`, Scriptor takes a whole expression for the port.
+    pub(super) fn scriptor_port(&mut self) -> Parsed<Expr<'a>> {
+        if self.peek() == Kind::UnitValue {
+            return self.term();
+        }
+        let first = self.next;
+        let port = self.scriptor_expression()?;
+        let mut open = 0;
+        let is_outer_operator = |kind| {
+            open += i32::from(kind == Kind::OpenParen) - i32::from(kind == Kind::CloseParen);
+            open == 0 && operators::binary(kind).is_some()
+        };
+        if self.tokens[first..self.next].iter().map(|token| token.kind).any(is_outer_operator) {
+            self.warn(
+                "scriptor-port",
+                "Scriptor takes all of this for the port to read",
+                port.place,
+            );
+        }
+        Ok(port)
+    }
+
+    /// Scriptor passes over punctuation between statements.
+    #[inline]
+    pub(super) fn skip_stray(&mut self) -> bool {
+        let is_stray = self.dialect.is_scriptor()
+            && match self.peek() {
+                Kind::Stray | Kind::OpenParen | Kind::CloseParen | Kind::Comma | Kind::Colon => {
+                    true
+                }
+                kind => {
+                    !kind.is_word() && operators::binary(kind).or(operators::prefix(kind)).is_some()
+                }
+            };
+        if is_stray {
+            let place = self.advance();
+            let message =
+                format!("Scriptor passes over this `{}`", self.origins.text(place).as_bstr());
+            self.warn("scriptor-stray", message, place);
+        }
+        is_stray
+    }
+}
