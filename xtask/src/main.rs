@@ -4,6 +4,7 @@ mod bmcl;
 mod measure;
 mod table;
 mod torque;
+mod web;
 
 use anyhow::Result;
 use clap::Parser;
@@ -17,6 +18,9 @@ enum Task {
     Torque(torque::Task),
     /// Time the BMCL compiler on long scripts
     BmclSpeed(bmcl::Speed),
+    /// Build the workbench
+    #[command(subcommand)]
+    Web(web::Web),
 }
 
 fn main() -> Result<()> {
@@ -24,6 +28,7 @@ fn main() -> Result<()> {
         Task::BmclSpeed(speed) => speed.run()?,
         Task::Binary => println!("{}", measure::opsmith_binary()?.display()),
         Task::Torque(task) => task.run()?,
+        Task::Web(task) => task.run()?,
     }
     Ok(())
 }

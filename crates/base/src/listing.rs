@@ -41,7 +41,7 @@ pub fn with_arrows(text: &[u8], jumps: &[Jump]) -> Vec<u8> {
 }
 
 /// Gives each jump the innermost lane that is free over its whole length, shortest jumps first.
-fn assign_lanes(jumps: &[Jump]) -> Vec<(Jump, usize)> {
+pub fn assign_lanes(jumps: &[Jump]) -> Vec<(Jump, usize)> {
     let ends = |jump: &Jump| (jump.from.min(jump.to), jump.from.max(jump.to));
     let mut sorted = jumps.to_vec();
     sorted.sort_by_key(|jump| jump.from.abs_diff(jump.to));

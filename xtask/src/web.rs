@@ -1,0 +1,70 @@
+//! Builds the workbench: `cargo xtask web`.
+
+mod embed;
+mod matches;
+mod wasm;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
+
+use crate::measure::root;
+
+#[derive(clap::Subcommand)]
+pub enum Web {
+    /// Build only the WebAssembly module and its bindings, into web/generated
+    Wasm,
+    /// Build the site (web/dist/site) and the single file (web/dist/single/index.html)
+    Build,
+    /// Build, then replace the copy of the site that `opsmith serve` embeds
+    Embed,
+    /// Fail if the embedded copy was built from other sources than the present ones
+    Check,
+    /// Print how seeded matches end natively, for comparison with WebAssembly
+    Matches { count: usize },
+}
+
+impl Web {
+    pub fn run(&self) -> Result<()> {
+        match self {
+            Self::Wasm => wasm::build(),
+            Self::Build => build(),
+            Self::Embed => build().and_then(|()| embed::write()),
+            Self::Check => embed::check(),
+            Self::Matches { count } => matches::print(*count),
+        }
+    }
+}
+
+fn folder() -> PathBuf {
+    root().join("web")
+}
+
+/// The files at or under `top`, in order of name.
+fn files(top: &Path) -> Result<Vec<PathBuf>> {
+    let entries = WalkDir::new(top).sort_by_file_name().into_iter();
+    let paths = entries.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
+    Ok(paths.into_iter().filter(|path| path.is_file()).collect())
+}
+
+fn build() -> Result<()> {
+    wasm::build()?;
+    if !folder().join("node_modules").exists() {
+        npm(&["ci"])?;
+    }
+    npm(&["run", "build"])
+}
+
+fn npm(arguments: &[&str]) -> Result<()> {
+    let program = if cfg!(windows) { "npm.cmd" } else { "npm" };
+    succeed(Command::new(program).args(arguments).current_dir(folder()))
+}
+
+fn succeed(command: &mut Command) -> Result<()> {
+    let program = command.get_program().display().to_string();
+    let status = command.status().with_context(|| format!("cannot run {program}"))?;
+    ensure!(status.success(), "{program} ended with {status}");
+    Ok(())
+}

@@ -1,0 +1,58 @@
+//! Compiles the core to WebAssembly and generates its bindings.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use wasm_bindgen_cli_support::Bindgen;
+
+use super::{folder, succeed};
+use crate::measure::root;
+
+const TARGET: &str = "wasm32-unknown-unknown";
+
+/// Names the folder of a second Rust toolchain, for when the usual one lacks the target.
+const TOOLCHAIN_VARIABLE: &str = "OPSMITH_WASM_TOOLCHAIN";
+
+pub fn build() -> Result<()> {
+    // A folder of its own, so that two toolchains do not rebuild each other's macros.
+    let output = root().join("target/wasm");
+    let mut cargo = cargo()?;
+    cargo.current_dir(root()).env("CARGO_ENCODED_RUSTFLAGS", path_remappings().join("\x1f"));
+    // The bindings generator reads a section that stripping would remove.
+    cargo.env("CARGO_PROFILE_RELEASE_STRIP", "debuginfo");
+    cargo.args(["build", "--quiet", "--release", "--package", "opsmith-wasm", "--target", TARGET]);
+    succeed(cargo.arg("--target-dir").arg(&output)).with_context(|| {
+        format!("the build needs `rustup target add {TARGET}`, or {TOOLCHAIN_VARIABLE}")
+    })?;
+    Bindgen::new()
+        .input_path(output.join(TARGET).join("release/opsmith_wasm.wasm"))
+        .out_name("core")
+        .web(true)?
+        .typescript(true)
+        .remove_name_section(true)
+        .omit_default_module_path(true)
+        .generate(folder().join("generated"))
+}
+
+fn cargo() -> Result<Command> {
+    let Some(toolchain) = env::var_os(TOOLCHAIN_VARIABLE) else {
+        return Ok(Command::new(env!("CARGO")));
+    };
+    let programs = Path::new(&toolchain).join("bin");
+    let mut cargo = Command::new(programs.join("cargo"));
+    cargo.env("RUSTC", programs.join("rustc"));
+    // Such a toolchain brings its own linker.
+    let path = env::var_os("PATH").unwrap_or_default();
+    cargo.env("PATH", env::join_paths(env::split_paths(&path).chain([programs]))?);
+    Ok(cargo)
+}
+
+/// Keeps the builder's folders out of the module's panic messages.
+fn path_remappings() -> Vec<String> {
+    let home = env::var_os("CARGO_HOME").map(PathBuf::from);
+    let home = home.or_else(|| Some(env::home_dir()?.join(".cargo"))).unwrap_or_default();
+    let registries = home.join("registry/src").read_dir().into_iter().flatten().flatten();
+    registries.map(|entry| format!("--remap-path-prefix={}=", entry.path().display())).collect()
+}
