@@ -1,0 +1,177 @@
+import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { EditorState, type Extension, type StateEffect } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import type { ReadonlySignal, Signal } from "@preact/signals";
+import type { Documents } from "../documents";
+import { text } from "../messages";
+import { chosen, hovered, pointed, type Span } from "../pointing";
+import { completion, hoverHelp, underlineProblems } from "./assistance";
+import { breakpointGutter, setBreakpoints } from "./breakpoints";
+import { highlighting } from "./highlighting";
+import { litMarks, presentMarks, trailMarks } from "./marks";
+import type { Analysis } from "./service";
+
+const ORIGIN = "editor";
+
+/** What a workspace gives the editor. */
+export interface EditorModel {
+  documents: Documents;
+  /** Always of the open document's present text. */
+  analysis: ReadonlySignal<Analysis>;
+  /** What pointing at a position means, such as the token there. */
+  spansAt: (position: number) => Span[];
+  /** The lines that have a breakpoint, counted from 1. */
+  breakpointLines: Signal<readonly number[]>;
+  /** The source of the instruction that runs next. */
+  present: ReadonlySignal<Span | undefined>;
+  /** The lines that have just run. */
+  trail: ReadonlySignal<readonly number[]>;
+  /** The language's rules for comments and indentation. */
+  syntax: Extension;
+}
+
+const TAB_LEAVES_MILLISECONDS = 60_000;
+
+/** Tab indents, except straight after arriving by keyboard or pressing Escape: then it moves on. */
+const tabEscape = EditorView.domEventObservers({
+  focus: (_, view) => view.setTabFocusMode(TAB_LEAVES_MILLISECONDS),
+  click: (_, view) => view.setTabFocusMode(false),
+  keydown({ key }, view) {
+    if (key === "Escape") view.setTabFocusMode(TAB_LEAVES_MILLISECONDS);
+  },
+});
+
+/** A CodeMirror editor that shows a model and writes its edits back. */
+export class Editor {
+  readonly view: EditorView;
+  /** The text in the view, kept to tell the view's own edits from those made elsewhere. */
+  private shown = { name: "", source: "" };
+  /** Another document starts with no marks; these put them back. */
+  private markRefreshers: (() => void)[] = [];
+
+  constructor(private readonly model: EditorModel) {
+    this.view = new EditorView({
+      dispatchTransactions: (transactions, view) => {
+        const last = transactions.findLast(({ docChanged }) => docChanged);
+        // The model hears first, so that the view draws the new text with its new colours.
+        if (last) this.edit(last.newDoc.toString());
+        view.update(transactions);
+      },
+    });
+    this.follow(model.documents.current, (document) => {
+      if (document.name === this.shown.name && document.source === this.shown.source) return;
+      this.shown = document;
+      this.view.setState(
+        EditorState.create({ doc: document.source, extensions: this.extensions() }),
+      );
+      this.view.scrollDOM.scrollTo(0, 0);
+      chosen.value = undefined;
+      for (const refresh of this.markRefreshers) refresh();
+    });
+    this.followMarks();
+  }
+
+  /** Puts the text cursor on a span. */
+  select({ from, to }: Span): void {
+    this.view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
+    this.view.focus();
+  }
+
+  /** Scrolls to a span without taking the focus. */
+  reveal({ from }: Span): void {
+    if (from > this.view.state.doc.length) return;
+    this.view.dispatch({ effects: EditorView.scrollIntoView(from, { yMargin: 48 }) });
+  }
+
+  private edit(source: string): void {
+    this.shown = { name: this.shown.name, source };
+    hovered.value = undefined;
+    this.model.documents.edit(source);
+  }
+
+  /**
+   * Applies a value whenever it changes, or the returned function is called. The view takes no
+   * change in the middle of another, so each one waits for a microtask.
+   */
+  private follow<T>(value: ReadonlySignal<T>, apply: (value: T) => void): () => void {
+    let isQueued = false;
+    const refresh = () => {
+      if (isQueued) return;
+      isQueued = true;
+      queueMicrotask(() => {
+        isQueued = false;
+        apply(value.peek());
+      });
+    };
+    value.subscribe(refresh);
+    return refresh;
+  }
+
+  private followMarks(): void {
+    const { view, model } = this;
+    const mark = <T>(value: ReadonlySignal<T>, effect: (value: T) => StateEffect<unknown>) =>
+      this.follow(value, (current) => view.dispatch({ effects: effect(current) }));
+    this.markRefreshers = [
+      this.follow(model.analysis, ({ problems }) => underlineProblems(view, problems)),
+      mark(model.breakpointLines, (lines) => setBreakpoints.of(lines)),
+      mark(model.trail, (lines) => trailMarks.replace.of(lines)),
+      mark(model.present, (span) => presentMarks.replace.of(span ? [span] : [])),
+    ];
+    this.follow(pointed, (pointing) => {
+      // The word at the text cursor needs no second mark.
+      const isCursor = pointing?.origin === ORIGIN && pointing === chosen.peek();
+      view.dispatch({ effects: litMarks.replace.of(isCursor ? [] : (pointing?.spans ?? [])) });
+      const first = pointing?.spans[0];
+      if (first && pointing.origin !== ORIGIN) this.reveal(first);
+    });
+  }
+
+  private pointing(): Extension {
+    const at = (position: number) => ({ origin: ORIGIN, spans: this.model.spansAt(position) });
+    return [
+      EditorView.updateListener.of(({ selectionSet, docChanged, state }) => {
+        if (!selectionSet && !docChanged) return;
+        const { from, to } = state.selection.main;
+        hovered.value = undefined;
+        chosen.value = from < to ? { origin: ORIGIN, spans: [{ from, to }] } : at(from);
+      }),
+      EditorView.domEventObservers({
+        mousemove(event, view) {
+          const isOnToken = event.target instanceof HTMLSpanElement && event.buttons === 0;
+          const position = isOnToken ? view.posAtCoords(event) : null;
+          const next = position === null ? undefined : at(position);
+          if (JSON.stringify(next) !== JSON.stringify(hovered.peek())) hovered.value = next;
+        },
+        mouseleave: () => (hovered.value = undefined),
+      }),
+    ];
+  }
+
+  private extensions(): Extension {
+    const { analysis, breakpointLines, syntax } = this.model;
+    return [
+      syntax,
+      EditorView.lineWrapping,
+      history(),
+      closeBrackets(),
+      bracketMatching(),
+      highlighting(analysis),
+      completion(analysis),
+      hoverHelp(analysis),
+      breakpointGutter(breakpointLines),
+      [litMarks, presentMarks, trailMarks].map(({ extension }) => extension),
+      this.pointing(),
+      tabEscape,
+      keymap.of([
+        { key: "Tab", run: acceptCompletion },
+        indentWithTab,
+        ...closeBracketsKeymap,
+        ...defaultKeymap,
+        ...historyKeymap,
+      ]),
+      EditorView.contentAttributes.of(() => ({ "aria-label": text().source })),
+    ];
+  }
+}

@@ -1,0 +1,16 @@
+import { defineConfig } from "vite";
+import { viteSingleFile } from "vite-plugin-singlefile";
+
+// The site loads each workspace when it is opened. `--mode single` inlines everything instead,
+// because a page opened from disk may not fetch its neighbours.
+export default defineConfig(({ mode }) => ({
+  base: "./",
+  envPrefix: "OPSMITH_",
+  plugins: mode === "single" ? [viteSingleFile()] : [],
+  server: { fs: { allow: [".", "../examples"] } },
+  build: {
+    outDir: mode === "single" ? "dist/single" : "dist/site",
+    reportCompressedSize: false,
+    license: { fileName: "licenses.txt" },
+  },
+}));
