@@ -11,6 +11,7 @@ mod init;
 mod inspect;
 mod roundtrip;
 mod run;
+mod serve;
 
 use anyhow::Result;
 
@@ -39,6 +40,8 @@ pub enum Verb {
     Inspect(inspect::Inspect),
     /// Run a script without its game
     Run(run::Run),
+    /// Open the workbench to a browser on this computer
+    Serve(serve::Serve),
 }
 
 impl Verb {
@@ -54,6 +57,7 @@ impl Verb {
             Self::Info(verb) => verb.run(shared),
             Self::Inspect(verb) => verb.run(shared),
             Self::Run(verb) => verb.run(shared),
+            Self::Serve(verb) => verb.run(shared),
         }
     }
 }
