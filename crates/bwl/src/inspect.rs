@@ -9,7 +9,7 @@ use crate::limits::MAX_NESTING;
 use crate::locale::{Locale, Text};
 use crate::syntax::{Token, Tree, text_of};
 
-const SLOT: Text = Text::new("slot {}, ", "casilla {}, ");
+const SLOT: Text = Text::new("slot {}; ", "casilla {}; ");
 const SET_ON: Text = Text::new("set on line {}", "asignada en la línea {}");
 const USED_ON: Text = Text::new("used on line {}", "usada en la línea {}");
 const CHANGE: Text =
@@ -38,7 +38,7 @@ pub fn tokens(file: &SourceFile, tokens: &[Token], locale: Locale) -> String {
 /// One node a line, indented under its parent.
 pub fn tree(file: &SourceFile, tree: &Tree, locale: Locale) -> String {
     // A long `a + b + c` is as deep as it is long, and its indentation would grow as the square.
-    let indent = |depth: usize| "  ".repeat(depth.min(MAX_NESTING));
+    let indent = |depth: usize| "  ".repeat(depth.min(4 * MAX_NESTING));
     let rows = tree.rows(file.text(), locale);
     rows.iter().map(|row| format!("{}{}\n", indent(row.depth), row.label)).collect()
 }
@@ -48,7 +48,7 @@ pub fn symbols(file: &SourceFile, symbols: &[Symbol], locale: Locale) -> String 
     let lines = |phrase: Text, places: &[Span]| {
         let mut lines: Vec<_> = places.iter().map(|at| file.line(at.start).to_string()).collect();
         lines.dedup();
-        (!lines.is_empty()).then(|| phrase.fill(locale, &[lines.join(" ")]))
+        (!lines.is_empty()).then(|| phrase.fill(locale, &[lines.join(", ")]))
     };
     let describe = |Symbol { name, kind, writes, reads }: &Symbol| {
         let slot = match kind {
@@ -56,7 +56,7 @@ pub fn symbols(file: &SourceFile, symbols: &[Symbol], locale: Locale) -> String 
             _ => String::new(),
         };
         let uses = [lines(SET_ON, writes), lines(USED_ON, reads)];
-        let uses = uses.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        let uses = uses.into_iter().flatten().collect::<Vec<_>>().join("; ");
         format!("{name:<16} {:<10} {slot}{uses}\n", kind.label().get(locale))
     };
     symbols.iter().map(describe).collect()

@@ -151,7 +151,7 @@ impl Opcode {
             Self::Sub => left - right,
             Self::Mul => left * right,
             Self::Div if right != 0.0 => left / right,
-            Self::Mod if right != 0.0 => left % right,
+            Self::Mod if right != 0.0 => remainder(left, right),
             Self::Eq => f64::from(left == right),
             Self::Ne => f64::from(left != right),
             Self::Lt => f64::from(left < right),
@@ -160,5 +160,17 @@ impl Opcode {
             Self::Ge => f64::from(left >= right),
             _ => return None,
         })
+    }
+}
+
+/// `left % right`. Counters are whole numbers, for which integer division is several times faster.
+#[inline(always)]
+fn remainder(left: f64, right: f64) -> f64 {
+    let (dividend, divisor) = (left as u32, right as u32);
+    let is_whole = f64::from(dividend) == left && f64::from(divisor) == right;
+    if is_whole && dividend > 0 && divisor > 0 {
+        f64::from(dividend % divisor)
+    } else {
+        left % right
     }
 }

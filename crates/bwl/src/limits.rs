@@ -1,6 +1,8 @@
 //! The limits of BWL and the fixed numbers of its machine.
 
-pub use opsmith_base::limits::MAX_NESTING;
+/// The deepest nesting of blocks and expressions together. `ELSE IF` and `a + b + c` are not nesting.
+/// One level can hold an operator of every precedence, and all must fit a browser's small stack.
+pub const MAX_NESTING: usize = 128;
 
 /// The largest source file, in bytes. Tokens and tree nodes have no limit of their own.
 pub const MAX_SOURCE_BYTES: usize = 1 << 20;
@@ -16,7 +18,7 @@ pub const MAX_NAME_BYTES: usize = 255;
 
 /// The most values on the stack, and the most counters on the stack of loops. No expression within
 /// [`MAX_NESTING`] needs as many.
-pub const MAX_STACK: usize = 2048;
+pub const MAX_STACK: usize = 1024;
 
 /// The most instructions that the machine runs in one tick.
 pub const BUDGET: u32 = 200;

@@ -72,11 +72,12 @@ pub(crate) struct Cockpit<'a> {
     random: &'a mut Xorshift,
     enemy: Option<Contact>,
     bullet: Option<Contact>,
+    is_enemy_ahead: Option<bool>,
 }
 
 impl<'a> Cockpit<'a> {
     pub(crate) fn new(world: &'a mut World, index: usize, random: &'a mut Xorshift) -> Self {
-        Self { world, index, random, enemy: None, bullet: None }
+        Self { world, index, random, enemy: None, bullet: None, is_enemy_ahead: None }
     }
 
     fn ship(&self) -> &Ship {
@@ -126,10 +127,13 @@ impl<'a> Cockpit<'a> {
         }))
     }
 
-    fn is_enemy_ahead(&self) -> bool {
-        targets(self.world, self.index).any(|target| {
-            let offset = (target.position - self.ship().position) * self.ship().facing;
-            offset.y < 0.0 && offset.x.abs() <= target.radius + BULLET_RADIUS
+    fn is_enemy_ahead(&mut self) -> bool {
+        let &Ship { position, facing, .. } = self.ship();
+        *self.is_enemy_ahead.get_or_insert_with(|| {
+            targets(self.world, self.index).any(|target| {
+                let offset = (target.position - position) * facing;
+                offset.x.abs() <= target.radius + BULLET_RADIUS && offset.y < 0.0
+            })
         })
     }
 

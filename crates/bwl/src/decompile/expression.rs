@@ -67,7 +67,8 @@ impl Expressions {
             (.., operator) => self.binary(*operator?, line)?,
         };
         self.stack.push(phrase);
-        (self.stack.len() <= MAX_STACK).then_some(())
+        // Bounds the copying. Unlike the machine, this stack also holds the left of `&&` and `||`.
+        (self.stack.len() <= 2 * MAX_STACK).then_some(())
     }
 
     fn binary(&mut self, operator: BinaryOperator, line: u32) -> Option<Phrase> {

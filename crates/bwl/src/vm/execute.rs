@@ -1,5 +1,6 @@
 //! What each instruction does.
 
+use super::stack::OpenStack;
 use super::{Action, Fault, FaultKind, Host, Loop, State, Status};
 use crate::isa::Opcode;
 use crate::limits::{MAX_REPEAT, MAX_STACK, MAX_WAIT, RESTART_TICKS};
@@ -20,28 +21,40 @@ impl From<FaultKind> for Stop {
 }
 
 impl State {
-    /// Runs from 1 to `allowance` instructions, and gives their number.
+    /// Runs at most `allowance` instructions, and gives their number.
     pub(super) fn execute(
         &mut self,
         code: &[Instruction],
         host: &mut impl Host,
         allowance: u32,
     ) -> u32 {
-        let mut address = self.counter;
-        for count in 1..=allowance {
-            let stop = match code.get(address).map(|now| self.perform(*now, address, host)) {
-                Some(Ok(next)) if next < code.len() => {
-                    address = next;
-                    continue;
-                }
-                Some(Err(stop)) => stop,
-                _ => Stop::Fault(FaultKind::BadJump),
+        let mut run = Run {
+            stack: self.stack.open(),
+            variables: &mut self.variables,
+            speed_slot: self.speed_slot,
+            loops: &mut self.loops,
+        };
+        let (mut address, mut left) = (self.counter, allowance);
+        let mut next = address;
+        let stop = loop {
+            let Some(instruction) = code.get(next) else {
+                break Some(FaultKind::BadJump.into());
             };
+            address = next;
+            if left == 0 {
+                break None;
+            }
+            left -= 1;
+            match run.perform(instruction, address, host) {
+                Ok(following) => next = following,
+                Err(stop) => break Some(stop),
+            }
+        };
+        (self.stack.depth, self.counter) = (run.stack.depth, address);
+        if let Some(stop) = stop {
             self.stop(stop, address, code);
-            return count;
         }
-        self.counter = address;
-        allowance
+        allowance - left
     }
 
     fn stop(&mut self, stop: Stop, address: usize, code: &[Instruction]) {
@@ -55,20 +68,38 @@ impl State {
             }
         };
     }
+}
 
+/// The parts of the state that instructions change.
+struct Run<'a> {
+    stack: OpenStack<'a>,
+    variables: &'a mut [Option<f64>],
+    speed_slot: Option<usize>,
+    loops: &'a mut Vec<Loop>,
+}
+
+impl Run<'_> {
     /// Runs one instruction, and gives the address of the next.
     #[inline(always)]
     fn perform(
         &mut self,
-        instruction: Instruction,
+        instruction: &Instruction,
         address: usize,
         host: &mut impl Host,
     ) -> Result<usize, Stop> {
-        let jump_if = |taken| Ok(if taken { instruction.index() } else { address + 1 });
+        let jump_if = |taken| {
+            if taken {
+                // Keeps this a branch, which the processor can guess. As a conditional move it
+                // would make the next instruction wait for the comparison.
+                std::hint::cold_path();
+                return Ok(instruction.index());
+            }
+            Ok(address + 1)
+        };
         // Each arm names its opcode again, so that the shared arithmetic is inlined without a
         // second dispatch.
         match instruction.opcode {
-            Opcode::Push => self.push(instruction.number())?,
+            Opcode::Push => self.stack.push(instruction.number())?,
             Opcode::Load => self.load(instruction, host)?,
             Opcode::Store => self.store(instruction.index())?,
             Opcode::Add => self.binary(Opcode::Add)?,
@@ -85,9 +116,9 @@ impl State {
             Opcode::Neg => self.unary(Opcode::Neg)?,
             Opcode::Not => self.unary(Opcode::Not)?,
             Opcode::Bool => self.unary(Opcode::Bool)?,
-            Opcode::Jmp => return jump_if(true),
-            Opcode::Jz => return jump_if(self.pop()? == 0.0),
-            Opcode::Jnz => return jump_if(self.pop()? != 0.0),
+            Opcode::Jmp => return Ok(instruction.index()),
+            Opcode::Jz => return jump_if(self.stack.pop()? == 0.0),
+            Opcode::Jnz => return jump_if(self.stack.pop()? != 0.0),
             Opcode::AndThen => return jump_if(self.settles(false)?),
             Opcode::OrElse => return jump_if(self.settles(true)?),
             Opcode::RepeatStart => return jump_if(!self.enter_loop(address + 1)?),
@@ -99,7 +130,7 @@ impl State {
             Opcode::MoveRight => host.act(self.movement(Direction::Right), address),
             Opcode::Shoot => host.act(Action::Shoot, address),
             Opcode::Shield => host.act(Action::Shield, address),
-            Opcode::Wait => return Err(Stop::Wait((self.pop()? as u32).clamp(1, MAX_WAIT))),
+            Opcode::Wait => return Err(Stop::Wait((self.stack.pop()? as u32).clamp(1, MAX_WAIT))),
             Opcode::Halt => return Err(Stop::Halt),
             Opcode::Unknown => return Err(FaultKind::UnknownOpcode.into()),
         }
@@ -107,22 +138,8 @@ impl State {
     }
 
     #[inline(always)]
-    fn push(&mut self, value: f64) -> Result<(), FaultKind> {
-        if self.stack.len() == MAX_STACK {
-            return Err(FaultKind::FullStack);
-        }
-        self.stack.push(value);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Result<f64, FaultKind> {
-        self.stack.pop().ok_or(FaultKind::EmptyStack)
-    }
-
-    #[inline(always)]
-    fn load(&mut self, instruction: Instruction, host: &impl Host) -> Result<(), FaultKind> {
-        self.push(match self.variables.get(instruction.index()) {
+    fn load(&mut self, instruction: &Instruction, host: &impl Host) -> Result<(), FaultKind> {
+        self.stack.push(match self.variables.get(instruction.index()) {
             Some(value) => value.unwrap_or(0.0),
             None => host.read(instruction.reserved().ok_or(FaultKind::BadVariable)?),
         })
@@ -130,14 +147,14 @@ impl State {
 
     #[inline(always)]
     fn store(&mut self, slot: usize) -> Result<(), FaultKind> {
-        let value = self.pop()?;
+        let value = self.stack.pop()?;
         *self.variables.get_mut(slot).ok_or(FaultKind::BadVariable)? = Some(value);
         Ok(())
     }
 
     #[inline(always)]
     fn unary(&mut self, opcode: Opcode) -> Result<(), FaultKind> {
-        let top = self.stack.last_mut().ok_or(FaultKind::EmptyStack)?;
+        let top = self.stack.peek(0)?;
         *top = opcode.unary(*top).ok_or(FaultKind::UnknownOpcode)?;
         Ok(())
     }
@@ -145,25 +162,27 @@ impl State {
     /// On an error both values stay on the stack, for the student to see.
     #[inline(always)]
     fn binary(&mut self, opcode: Opcode) -> Result<(), FaultKind> {
-        let [left, right] = self.stack.last_chunk_mut().ok_or(FaultKind::EmptyStack)?;
-        *left = opcode.binary(*left, *right).ok_or(FaultKind::DivisionByZero)?;
-        self.stack.pop();
+        let right = *self.stack.peek(0)?;
+        let left = self.stack.peek(1)?;
+        *left = opcode.binary(*left, right).ok_or(FaultKind::DivisionByZero)?;
+        self.stack.depth -= 1;
         Ok(())
     }
 
     /// Whether the left side of `&&` or `||` has this truth, which is then the result.
     #[inline(always)]
     fn settles(&mut self, truth: bool) -> Result<bool, FaultKind> {
-        let is_settled = (self.pop()? != 0.0) == truth;
+        let is_settled = (self.stack.pop()? != 0.0) == truth;
         if is_settled {
-            self.push(f64::from(truth))?;
+            self.stack.push(f64::from(truth))?;
         }
         Ok(is_settled)
     }
 
     /// Whether the loop has a turn to run.
+    #[inline(always)]
     fn enter_loop(&mut self, body: usize) -> Result<bool, FaultKind> {
-        let remaining = (self.pop()? as u32).min(MAX_REPEAT);
+        let remaining = (self.stack.pop()? as u32).min(MAX_REPEAT);
         if remaining > 0 {
             if self.loops.len() == MAX_STACK {
                 return Err(FaultKind::FullStack);
@@ -186,13 +205,11 @@ impl State {
     }
 
     #[inline(always)]
-    fn call(&mut self, instruction: Instruction, host: &mut impl Host) -> Result<(), FaultKind> {
+    fn call(&mut self, instruction: &Instruction, host: &mut impl Host) -> Result<(), FaultKind> {
         let builtin = instruction.builtin().ok_or(FaultKind::UnknownOpcode)?;
-        let first = self.stack.len().checked_sub(builtin.arity()).ok_or(FaultKind::EmptyStack)?;
-        let arguments = &self.stack[first..];
+        let arguments = self.stack.pop_many(builtin.arity())?;
         let result = builtin.calculate(arguments).unwrap_or_else(|| host.call(builtin, arguments));
-        self.stack.truncate(first);
-        self.push(result)
+        self.stack.push(result)
     }
 
     #[inline(always)]

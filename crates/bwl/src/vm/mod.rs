@@ -3,12 +3,14 @@
 
 mod execute;
 mod fault;
+mod stack;
 
 use std::sync::Arc;
 
 pub(crate) use fault::certain_fault;
 pub use fault::{Fault, FaultInfo, FaultKind};
 
+use self::stack::Stack;
 use crate::limits::BUDGET;
 use crate::locale::Text;
 use crate::program::Program;
@@ -90,7 +92,7 @@ pub struct Machine {
 #[derive(Clone, Debug)]
 struct State {
     counter: usize,
-    stack: Vec<f64>,
+    stack: Stack,
     variables: Vec<Option<f64>>,
     speed_slot: Option<usize>,
     loops: Vec<Loop>,
@@ -107,7 +109,7 @@ impl Machine {
     pub fn new(program: Arc<Program>) -> Self {
         let state = State {
             counter: 0,
-            stack: Vec::new(),
+            stack: Stack::default(),
             variables: vec![None; program.variables.len()],
             speed_slot: program.variables.iter().position(|name| name == SPEED),
             loops: Vec::new(),
@@ -164,7 +166,7 @@ impl Machine {
 
     /// The stack, with its top last.
     pub fn stack(&self) -> &[f64] {
-        &self.state.stack
+        self.state.stack.values()
     }
 
     /// The value of each of [`Program::variables`]. One not yet set is `None`, and reads as 0.
@@ -224,7 +226,7 @@ impl State {
             Status::Waiting(0 | 1) => Status::Running,
             Status::Waiting(ticks) => Status::Waiting(ticks - 1),
             Status::Halted(0 | 1) => {
-                self.stack.clear();
+                self.stack.depth = 0;
                 self.loops.clear();
                 self.variables.fill(None);
                 Status::Running
