@@ -9,6 +9,7 @@ mod disassemble;
 mod info;
 mod init;
 mod inspect;
+mod play;
 mod roundtrip;
 mod run;
 mod serve;
@@ -42,6 +43,8 @@ pub enum Verb {
     Run(run::Run),
     /// Open the workbench to a browser on this computer
     Serve(serve::Serve),
+    /// Watch a Byte Wars match in the terminal, beside the machine that flies the ship
+    Play(play::Play),
 }
 
 impl Verb {
@@ -58,6 +61,7 @@ impl Verb {
             Self::Inspect(verb) => verb.run(shared),
             Self::Run(verb) => verb.run(shared),
             Self::Serve(verb) => verb.run(shared),
+            Self::Play(verb) => verb.run(shared),
         }
     }
 }
