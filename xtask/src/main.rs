@@ -1,6 +1,7 @@
 //! Corpus runs, benchmarks and builds for opsmith's developers: `cargo xtask --help`.
 
 mod bmcl;
+mod bwl;
 mod measure;
 mod table;
 mod torque;
@@ -21,11 +22,14 @@ enum Task {
     /// Build the workbench
     #[command(subcommand)]
     Web(web::Web),
+    /// Byte Wars: the examples' win rates, and the speed of headless play
+    Bwl(bwl::Task),
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::BmclSpeed(speed) => speed.run()?,
+        Task::Bwl(task) => task.run()?,
         Task::Binary => println!("{}", measure::opsmith_binary()?.display()),
         Task::Torque(task) => task.run()?,
         Task::Web(task) => task.run()?,

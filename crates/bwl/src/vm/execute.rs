@@ -8,15 +8,23 @@ use crate::program::Instruction;
 use crate::vocabulary::Direction;
 
 /// Why the machine does not go on to another instruction in this tick.
+#[derive(Clone, Copy)]
 enum Stop {
     Wait(u32),
     Halt,
     Fault(FaultKind),
 }
 
-impl From<FaultKind> for Stop {
+/// How a straight stretch of code ends.
+#[derive(Clone, Copy)]
+enum Flow {
+    Jump(usize),
+    Stop(Stop),
+}
+
+impl From<FaultKind> for Flow {
     fn from(kind: FaultKind) -> Self {
-        Self::Fault(kind)
+        Self::Stop(Stop::Fault(kind))
     }
 }
 
@@ -34,33 +42,32 @@ impl State {
             speed_slot: self.speed_slot,
             loops: &mut self.loops,
         };
-        let (mut address, mut left) = (self.counter, allowance);
-        let mut next = address;
-        let stop = loop {
-            let Some(instruction) = code.get(next) else {
-                break Some(FaultKind::BadJump.into());
-            };
-            address = next;
+        let (mut address, mut left) = (self.counter, allowance as usize);
+        let mut flow = Flow::Jump(address);
+        // Budget and bounds are checked once for each straight stretch of code.
+        while let Flow::Jump(first) = flow {
+            if first >= code.len() {
+                flow = FaultKind::BadJump.into();
+                break;
+            }
             if left == 0 {
-                break None;
+                address = first;
+                break;
             }
-            left -= 1;
-            match run.perform(instruction, address, host) {
-                Ok(following) => next = following,
-                Err(stop) => break Some(stop),
-            }
-        };
+            (address, flow) = run.straight(&code[..code.len().min(first + left)], first, host);
+            left -= address + 1 - first;
+        }
         (self.stack.depth, self.counter) = (run.stack.depth, address);
-        if let Some(stop) = stop {
+        if let Flow::Stop(stop) = flow {
             self.stop(stop, address, code);
         }
-        allowance - left
+        allowance - left as u32
     }
 
     fn stop(&mut self, stop: Stop, address: usize, code: &[Instruction]) {
         (self.status, self.counter) = match stop {
             Stop::Wait(ticks) if address + 1 < code.len() => (Status::Waiting(ticks), address + 1),
-            Stop::Wait(_) => return self.stop(FaultKind::BadJump.into(), address, code),
+            Stop::Wait(_) => return self.stop(Stop::Fault(FaultKind::BadJump), address, code),
             Stop::Halt => (Status::Halted(RESTART_TICKS), 0),
             Stop::Fault(kind) => {
                 let line = code.get(address).map_or(0, |instruction| instruction.line);
@@ -79,23 +86,27 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Runs one instruction, and gives the address of the next.
+    /// Runs from `first` until the flow leaves `code`, and gives the address of the last
+    /// instruction that ran.
+    #[inline(always)]
+    fn straight(&mut self, code: &[Instruction], first: usize, host: &mut impl Host) -> (usize, Flow) {
+        for (address, instruction) in (first..).zip(&code[first..]) {
+            if let Err(flow) = self.perform(instruction, address, host) {
+                return (address, flow);
+            }
+        }
+        (code.len() - 1, Flow::Jump(code.len()))
+    }
+
+    /// Runs one instruction. `Ok` goes on to the next one.
     #[inline(always)]
     fn perform(
         &mut self,
         instruction: &Instruction,
         address: usize,
         host: &mut impl Host,
-    ) -> Result<usize, Stop> {
-        let jump_if = |taken| {
-            if taken {
-                // Keeps this a branch, which the processor can guess. As a conditional move it
-                // would make the next instruction wait for the comparison.
-                std::hint::cold_path();
-                return Ok(instruction.index());
-            }
-            Ok(address + 1)
-        };
+    ) -> Result<(), Flow> {
+        let jump_if = |taken| if taken { Err(Flow::Jump(instruction.index())) } else { Ok(()) };
         // Each arm names its opcode again, so that the shared arithmetic is inlined without a
         // second dispatch.
         match instruction.opcode {
@@ -116,13 +127,13 @@ impl Run<'_> {
             Opcode::Neg => self.unary(Opcode::Neg)?,
             Opcode::Not => self.unary(Opcode::Not)?,
             Opcode::Bool => self.unary(Opcode::Bool)?,
-            Opcode::Jmp => return Ok(instruction.index()),
-            Opcode::Jz => return jump_if(self.stack.pop()? == 0.0),
-            Opcode::Jnz => return jump_if(self.stack.pop()? != 0.0),
-            Opcode::AndThen => return jump_if(self.settles(false)?),
-            Opcode::OrElse => return jump_if(self.settles(true)?),
-            Opcode::RepeatStart => return jump_if(!self.enter_loop(address + 1)?),
-            Opcode::RepeatEnd => return Ok(self.next_turn()?.unwrap_or(address + 1)),
+            Opcode::Jmp => jump_if(true)?,
+            Opcode::Jz => jump_if(self.stack.pop()? == 0.0)?,
+            Opcode::Jnz => jump_if(self.stack.pop()? != 0.0)?,
+            Opcode::AndThen => jump_if(self.settles(false)?)?,
+            Opcode::OrElse => jump_if(self.settles(true)?)?,
+            Opcode::RepeatStart => jump_if(!self.enter_loop(address + 1)?)?,
+            Opcode::RepeatEnd => self.next_turn()?,
             Opcode::Call => self.call(instruction, host)?,
             Opcode::MoveUp => host.act(self.movement(Direction::Up), address),
             Opcode::MoveDown => host.act(self.movement(Direction::Down), address),
@@ -130,11 +141,11 @@ impl Run<'_> {
             Opcode::MoveRight => host.act(self.movement(Direction::Right), address),
             Opcode::Shoot => host.act(Action::Shoot, address),
             Opcode::Shield => host.act(Action::Shield, address),
-            Opcode::Wait => return Err(Stop::Wait((self.stack.pop()? as u32).clamp(1, MAX_WAIT))),
-            Opcode::Halt => return Err(Stop::Halt),
+            Opcode::Wait => return Err(Flow::Stop(Stop::Wait((self.stack.pop()? as u32).clamp(1, MAX_WAIT)))),
+            Opcode::Halt => return Err(Flow::Stop(Stop::Halt)),
             Opcode::Unknown => return Err(FaultKind::UnknownOpcode.into()),
         }
-        Ok(address + 1)
+        Ok(())
     }
 
     #[inline(always)]
@@ -192,16 +203,16 @@ impl Run<'_> {
         Ok(remaining > 0)
     }
 
-    /// The address of the loop's body, if it has another turn.
+    /// Jumps back to the loop's body, if it has another turn.
     #[inline(always)]
-    fn next_turn(&mut self) -> Result<Option<usize>, FaultKind> {
+    fn next_turn(&mut self) -> Result<(), Flow> {
         let innermost = self.loops.last_mut().ok_or(FaultKind::EmptyStack)?;
         innermost.remaining -= 1;
         if innermost.remaining > 0 {
-            return Ok(Some(innermost.body));
+            return Err(Flow::Jump(innermost.body));
         }
         self.loops.pop();
-        Ok(None)
+        Ok(())
     }
 
     #[inline(always)]
