@@ -93,7 +93,8 @@ impl Task {
             command
         };
         let report: Value = serde_json::from_slice(&command(program).output()?.stdout)?;
-        let number = |value: &Value| value.as_f64().with_context(|| format!("no figure in {report}"));
+        let number =
+            |value: &Value| value.as_f64().with_context(|| format!("no figure in {report}"));
         let levels = report["results"].as_array().into_iter().flatten();
         let [cost] = race(self.rounds, [&command])?;
         Ok(Series {

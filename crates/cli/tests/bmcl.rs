@@ -1,30 +1,13 @@
 //! BMCL through the command.
 
-use std::fs;
-use std::process::Command;
+mod support;
 
-use serde_json::{Value, json};
-use tempfile::TempDir;
+use std::fs;
+
+use serde_json::json;
+use support::{folder_with, json_of, opsmith};
 
 const GUARD: &str = include_str!("../../../examples/bmcl/guard.bmcl");
-
-fn folder_with(files: &[(&str, &str)]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
-    folder
-}
-
-/// The exit status, standard output and standard error.
-fn opsmith(folder: &TempDir, arguments: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_opsmith"));
-    let output = command.args(arguments.split(' ')).current_dir(folder).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-}
-
-fn json_of(folder: &TempDir, arguments: &str) -> Value {
-    serde_json::from_str(&opsmith(folder, &format!("{arguments} --json")).1).unwrap()
-}
 
 #[test]
 fn compile_writes_assembly_and_a_header_and_spares_the_games_own_header() {

@@ -89,7 +89,12 @@ impl Run<'_> {
     /// Runs from `first` until the flow leaves `code`, and gives the address of the last
     /// instruction that ran.
     #[inline(always)]
-    fn straight(&mut self, code: &[Instruction], first: usize, host: &mut impl Host) -> (usize, Flow) {
+    fn straight(
+        &mut self,
+        code: &[Instruction],
+        first: usize,
+        host: &mut impl Host,
+    ) -> (usize, Flow) {
         for (address, instruction) in (first..).zip(&code[first..]) {
             if let Err(flow) = self.perform(instruction, address, host) {
                 return (address, flow);
@@ -141,7 +146,9 @@ impl Run<'_> {
             Opcode::MoveRight => host.act(self.movement(Direction::Right), address),
             Opcode::Shoot => host.act(Action::Shoot, address),
             Opcode::Shield => host.act(Action::Shield, address),
-            Opcode::Wait => return Err(Flow::Stop(Stop::Wait((self.stack.pop()? as u32).clamp(1, MAX_WAIT)))),
+            Opcode::Wait => {
+                return Err(Flow::Stop(Stop::Wait((self.stack.pop()? as u32).clamp(1, MAX_WAIT))));
+            }
             Opcode::Halt => return Err(Flow::Stop(Stop::Halt)),
             Opcode::Unknown => return Err(FaultKind::UnknownOpcode.into()),
         }

@@ -1,7 +1,8 @@
 //! The stages that a student is shown.
 
 use opsmith_base::SourceFile;
-use opsmith_bwl::vocabulary::{GRAMMAR, Keyword};
+use opsmith_bwl::isa::Opcode;
+use opsmith_bwl::vocabulary::{Builtin, GRAMMAR, Keyword, Reserved};
 use opsmith_bwl::{Locale, asm, inspect};
 
 use crate::{REFERENCE, analysis, build};
@@ -65,5 +66,21 @@ fn every_line_end_gives_the_same_program() {
 fn the_grammar_has_every_keyword() {
     for keyword in Keyword::ALL {
         assert!(GRAMMAR.contains(&format!("\"{}\"", keyword.name())), "{keyword:?}");
+    }
+}
+
+#[test]
+fn the_manual_agrees_with_the_tables() {
+    let page = |name| {
+        std::fs::read_to_string(format!("{}/../../docs/{name}", env!("CARGO_MANIFEST_DIR")))
+            .unwrap()
+    };
+    let manual = (page("bwl.md") + &page("bwl-machine.md")).replace("\\|", "|");
+    let words =
+        Reserved::ALL.iter().map(|it| it.info()).chain(Builtin::ALL.iter().map(|it| it.info()));
+    let opcodes = Opcode::ALL.iter().map(|opcode| opcode.info().description);
+    let descriptions = words.map(|word| word.description).chain(opcodes).map(|text| text.english);
+    for text in descriptions.chain([GRAMMAR]) {
+        assert!(manual.contains(text), "{text}");
     }
 }

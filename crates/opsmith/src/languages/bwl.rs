@@ -120,7 +120,7 @@ impl Toolchain for Bwl {
             let source =
                 source.map(|text| text.replace(opsmith_bwl::compile::NO_LINES_COMMENT, ""));
             let text = source.unwrap_or_else(|| asm::listing(&program));
-            // Names are case-sensitive here, so only the slots tell whether two uses are the same.
+            // Letter case does not count in a diff, and the slots still tell `a` from `A`.
             program.variables.iter_mut().for_each(|name| name.make_ascii_lowercase());
             let text = format!("{}\n", text.trim_end()).into_bytes();
             vec![Part { name: "program".into(), text, meaning: format::write(&program) }]
