@@ -3,7 +3,7 @@
 /// Makes a script of about this many lines.
 type Maker = fn(usize) -> String;
 
-pub const SHAPES: [(&str, Maker); 7] = [
+pub const SHAPES: [(&str, Maker); 8] = [
     ("the examples, repeated", examples),
     ("random programs", |lines| opsmith::bmcl::generate::program_of_lines(1, lines)),
     ("one handler", |lines| {
@@ -13,6 +13,10 @@ pub const SHAPES: [(&str, Maker); 7] = [
         ))
     }),
     ("one `else if` chain", |lines| {
+        let arms = each(lines, |line| format!("if (x == {line}) {{ turn(y); }} else"));
+        monster(format!("event playerhit: {{\n{arms}{{ fire(); }} }}"))
+    }),
+    ("one `else if` chain that decides the next state", |lines| {
         let arms = each(lines, |line| format!("if (x == {line}) {{ turn(y); }} else"));
         monster(format!(
             "event playerhit: {{ context a {{\n{arms}{{ fire(); }} }} }} event trigger a: {{ x++; }}"

@@ -35,13 +35,18 @@ pub(super) fn export(out: &mut Printer, (name, value): Definition) {
     out.end_line();
 }
 
-pub(super) fn finish(out: &mut Printer, program: &Program, layouts: &[Layout], needs: &Needs) {
+/// The declarations of the game's routines that are called.
+pub(super) fn imports(program: &Program, needs: &Needs) -> Vec<u8> {
+    let mut out = Printer::new("", 0);
     out.put("\n; The game's routines.\n");
-    for (service, _) in
-        program.interface.services.iter().zip(&needs.services).filter(|(_, used)| **used)
-    {
+    let services = program.interface.services.iter().zip(&needs.services);
+    for (service, _) in services.filter(|(_, is_called)| **is_called) {
         out.put("\txref\t").put(ROUTINE_PREFIX).put(&service.name).end_line();
     }
+    out.finish()
+}
+
+pub(super) fn finish(out: &mut Printer, program: &Program, layouts: &[Layout], needs: &Needs) {
     if needs.division {
         out.put("\n\ttext\n").put(include_str!("divide.s"));
     }

@@ -74,6 +74,7 @@ pub fn compile_with(program: &Program, preferred: Tables) -> Compiled {
     };
     let mut workshop = Workshop::default();
     file::start(&mut out, program);
+    let before_objects = out.text().len();
     let compile_object = |object| {
         let (unit, states) = workshop.list(program, object, preferred);
         Writer::new(&mut out, &mut needs, &unit, &workshop.code, &workshop.listing, &states)
@@ -82,7 +83,9 @@ pub fn compile_with(program: &Program, preferred: Tables) -> Compiled {
     };
     let layouts: Vec<_> = program.objects.iter().map(compile_object).collect();
     file::finish(&mut out, program, &layouts, &needs);
-    Compiled { assembly: out.finish(), layouts, called: needs.services }
+    let mut assembly = out.finish();
+    assembly.splice(before_objects..before_objects, file::imports(program, &needs));
+    Compiled { assembly, layouts, called: needs.services }
 }
 
 /// An object, and what is decided about it before any of its code is made.

@@ -61,51 +61,30 @@ pub(super) struct Variants {
     pub variants: Vec<Variant>,
 }
 
-/// Starts with one table for all states, and splits tables until their states agree.
+/// Starts with as few tables as there can be, and splits them until their states agree.
 pub(super) fn build(code: &Code, states: &States) -> Result<Variants, TooLarge> {
     let mut builder = Builder {
         code,
         states,
         table_of_state: first_guess(code, states),
+        variants: HashMap::with_capacity(states.rows.len() + code.bodies.len()),
         endings: Vec::new(),
         copy_of_node: Vec::new(),
         work_left: states.work_left,
     };
-    loop {
-        let mut variant_ids = HashMap::with_capacity(states.entries.len());
-        let mut entries = Vec::with_capacity(states.entries.len());
-        let mut rows = Vec::with_capacity(states.rows.len());
-        for state in 0..states.rows.len() as StateId {
-            let first = entries.len();
-            for entry in states.entries_of(state) {
-                if let Some(variant) = builder.variant(state, entry)? {
-                    let next_id = variant_ids.len() as VariantId;
-                    entries.push((entry.event, *variant_ids.entry(variant).or_insert(next_id)));
-                }
-            }
-            rows.push(first..entries.len());
+    while builder.split_tables()? {}
+
+    let mut tables = Vec::new();
+    builder.variants.clear();
+    for state in 0..states.rows.len() as StateId {
+        if builder.table_of_state[state as usize] as usize == tables.len() {
+            tables.push(Table { state, entries: builder.row(state)? });
         }
-        let keys = builder
-            .table_of_state
-            .iter()
-            .zip(&rows)
-            .map(|(table, row)| (*table, &entries[row.clone()]));
-        let split = number_alike(keys);
-        if split != builder.table_of_state {
-            builder.table_of_state = split;
-            continue;
-        }
-        let mut tables = Vec::new();
-        for ((state, &table), row) in (0..).zip(&split).zip(rows) {
-            if table as usize == tables.len() {
-                tables.push(Table { state, entries: entries[row].to_vec() });
-            }
-        }
-        let mut variants: Vec<_> = variant_ids.into_iter().collect();
-        variants.sort_unstable_by_key(|(_, id)| *id);
-        let variants = variants.into_iter().map(|(variant, _)| variant).collect();
-        return check_growth(code, Variants { tables, table_of_state: split, variants });
     }
+    let mut variants: Vec<_> = builder.variants.into_iter().collect();
+    variants.sort_unstable_by_key(|(_, id)| *id);
+    let variants = variants.into_iter().map(|(variant, _)| variant).collect();
+    check_growth(code, Variants { tables, table_of_state: builder.table_of_state, variants })
 }
 
 /// Numbers keys in order of first appearance, equal keys alike.
@@ -172,6 +151,7 @@ struct Builder<'a> {
     code: &'a Code,
     states: &'a States,
     table_of_state: Vec<TableId>,
+    variants: HashMap<Variant, VariantId>,
     /// For the nodes of the entry at hand.
     endings: Vec<Ending>,
     copy_of_node: Vec<Option<u32>>,
@@ -179,6 +159,40 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    /// Parts the states that share a table but not its entries. Tells whether there were any.
+    fn split_tables(&mut self) -> Result<bool, TooLarge> {
+        spend(&mut self.work_left, self.table_of_state.len())?;
+        let mut sharers = vec![0_u32; self.table_of_state.len()];
+        self.table_of_state.iter().for_each(|&table| sharers[table as usize] += 1);
+        if !sharers.contains(&0) {
+            return Ok(false);
+        }
+        self.variants.clear();
+        let mut keys = Vec::with_capacity(sharers.len());
+        for state in 0..sharers.len() as StateId {
+            let table = self.table_of_state[state as usize];
+            keys.push((
+                table,
+                if sharers[table as usize] > 1 { self.row(state)? } else { Vec::new() },
+            ));
+        }
+        let split = number_alike(keys.iter());
+        Ok(std::mem::replace(&mut self.table_of_state, split) != self.table_of_state)
+    }
+
+    /// A state's entries that are not 0.
+    fn row(&mut self, state: StateId) -> Result<Vec<(EventId, VariantId)>, TooLarge> {
+        let entries = self.states.entries_of(state);
+        let mut row = Vec::with_capacity(entries.len());
+        for entry in entries {
+            if let Some(variant) = self.variant(state, entry)? {
+                let next_id = self.variants.len() as VariantId;
+                row.push((entry.event, *self.variants.entry(variant).or_insert(next_id)));
+            }
+        }
+        Ok(row)
+    }
+
     /// `None` if the entry has nothing to do.
     fn variant(&mut self, state: StateId, entry: &Entry) -> Result<Option<Variant>, TooLarge> {
         self.find_endings(entry)?;
@@ -204,20 +218,25 @@ impl Builder<'_> {
         let nodes = &self.states.nodes[entry.nodes.range()];
         self.endings.clear();
         self.endings.resize(nodes.len(), Ending::Never);
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
+        // Going backwards settles all in one pass, unless some node leads to an earlier one.
+        loop {
             spend(&mut self.work_left, nodes.len())?;
+            let (mut changed, mut leads_back) = (false, false);
             for (index, node) in nodes.iter().enumerate().rev() {
-                let ending_of = |node: NodeId| self.endings[(node - entry.nodes.start) as usize];
                 let ending = match node.next {
                     Next::State(state) => Ending::In(self.table_of_state[state as usize]),
-                    Next::Nodes([taken, other]) => ending_of(taken).or(ending_of(other)),
+                    Next::Nodes(next) => {
+                        let [taken, other] = next.map(|node| (node - entry.nodes.start) as usize);
+                        leads_back |= taken.min(other) < index;
+                        self.endings[taken].or(self.endings[other])
+                    }
                 };
-                changed |=
-                    std::mem::replace(&mut self.endings[index], ending) != ending && index > 0;
+                changed |= std::mem::replace(&mut self.endings[index], ending) != ending;
+            }
+            if !(changed && leads_back) {
+                return Ok(());
             }
         }
-        Ok(())
     }
 
     /// The way to a node from code that was entered through `table`. Adds to `copied` a node that

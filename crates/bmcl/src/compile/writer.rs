@@ -25,7 +25,8 @@ pub(super) struct Writer<'a> {
     qualifier: Vec<u8>,
     /// For each label that is told from others by a number, that number.
     numbers: Vec<u32>,
-    /// The source line that was shown last.
+    /// The source line that was shown last, and its bytes.
+    line: u32,
     shown: Span,
 }
 
@@ -53,7 +54,18 @@ impl<'a> Writer<'a> {
             numbers[label as usize] = *count;
         }
         let qualifier = qualifier.finish();
-        Self { out, needs, unit, code, listing, states, qualifier, numbers, shown: Span::default() }
+        Self {
+            out,
+            needs,
+            unit,
+            code,
+            listing,
+            states,
+            qualifier,
+            numbers,
+            line: 0,
+            shown: Span::default(),
+        }
     }
 
     pub fn object(mut self) {
@@ -93,12 +105,21 @@ impl<'a> Writer<'a> {
     fn source(&mut self, offset: u32) {
         if !self.shown.range().contains(&(offset as usize)) {
             let source = &self.unit.program.source;
-            let line = source.line(offset);
-            self.shown = source.line_span(line);
+            let line = self.line_of(offset);
+            (self.line, self.shown) = (line, source.line_span(line));
             let text = source.text()[self.shown.range()].trim_ascii();
             put_comment(self.out.put("; ").integer(line).put(": "), text);
             self.out.end_line();
         }
+    }
+
+    /// Code mostly goes on to the next line, which is quicker to try than to search for.
+    fn line_of(&self, offset: u32) -> u32 {
+        let source = &self.unit.program.source;
+        let next = self.line + 1;
+        let is_next = next <= source.line_count()
+            && source.line_span(next).range().contains(&(offset as usize));
+        if is_next { next } else { source.line(offset) }
     }
 
     fn definition(&mut self, label: Label) {

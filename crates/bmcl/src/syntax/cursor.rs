@@ -251,6 +251,8 @@ impl<'a> Cursor<'a> {
             let start = self.token.span;
             if !self.eat(b';') {
                 match item(self) {
+                    // Most blocks hold one statement, and a first push would make room for four.
+                    Ok(parsed) if items.is_empty() => items = vec![parsed],
                     Ok(parsed) => items.push(parsed),
                     Err(Reported) => self.recover(start),
                 }

@@ -3,9 +3,12 @@
 use std::io::Write;
 use std::sync::Arc;
 
+use opsmith_base::SourceFile;
 use opsmith_bmcl::asm::assemble;
+use opsmith_bmcl::check::check;
 use opsmith_bmcl::compile::{Tables, compile_with};
 use opsmith_bmcl::generate;
+use opsmith_bmcl::interface::Interface;
 use opsmith_bmcl::program::Program;
 
 use crate::support::qemu::{ORIGIN, Tools};
@@ -56,6 +59,28 @@ fn the_examples_agree_under_qemu() {
             name,
         );
     }
+}
+
+#[test]
+fn a_games_own_interface_agrees_under_qemu() {
+    let Some(tools) = Tools::find(false) else { return };
+    let interface =
+        "field floor; type lift { action ride(a, b, c, d); query mix(a, b, c); event called; }";
+    let interface = Interface::parse(&SourceFile::new("game.bmci", interface)).value.unwrap();
+    let script = "lift a {
+        var x;
+        function go(p, q, r, s, t): { context *moving { ride(s + 1, r * 3, q - p, t); wait(endride); floor += q; } }
+        event called: { go(x, x++, mix(floor, x + 1, -x), energy, floor); x = mix(mix(1, 2, 3), floor, x); }
+        event playerhit moving: { ride(x + 1, x + 2, x + 3, x + 4); }
+    }";
+    let program = Arc::new(check(&SourceFile::new("a.bmcl", script), &interface).value.unwrap());
+    tools.assemble_host(&interface);
+    agree_under_qemu(
+        &tools,
+        &program,
+        &random_events(&program, interpreter(&program), 1, 500),
+        "lift",
+    );
 }
 
 #[test]
