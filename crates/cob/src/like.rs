@@ -1,5 +1,7 @@
 //! Works out the settings of an earlier build, which a source does not record.
 
+use std::cmp::Reverse;
+
 use foldhash::HashSet;
 use opsmith_base::Diagnostic;
 use strum::VariantArray;
@@ -31,52 +33,54 @@ pub fn settings_like(
             ..Settings::default()
         };
         let mut trial = Options { stated: options.stated.over(guess), ..options.clone() };
-        // The smallest scales, so that no literal overflows.
-        trial.configured =
-            trial.configured.with_scales(Scales { linear: Scale::RAW, ..Scales::CAVEDOG });
+        let usual = trial.stated.over(options.configured);
+        // No scaling, so that no literal overflows.
+        trial.configured = Settings { linear: Some(Scale::RAW), angular: Some(Scale::RAW), ..trial.configured };
         let compiled = compile(source, &trial, includes);
         let Some(Ok(built)) = compiled.outcome.value.as_deref().map(Cob::read) else { continue };
-        let nearness = nearness(&built, earlier, &compiled.literals);
-        if best > Some(nearness) || best == Some(nearness) && !nearness.is_exact {
+        let is_aligned = is_aligned(&built, earlier, &compiled.literals);
+        let evidence = Evidence::new(earlier, &compiled.literals, dialect, is_aligned);
+        let (scales, unexplained) = evidence.best_scales(usual.scales(compiled.target), trial.stated);
+        let nearness = Nearness {
+            is_aligned,
+            equal_functions: if is_aligned { 0 } else { shapes(&built).intersection(&shapes(earlier)).count() },
+            unexplained: Reverse(unexplained),
+            is_same_layout: built.layout == earlier.layout,
+        };
+        let is_exact = is_aligned && unexplained == 0 && nearness.is_same_layout;
+        if best < Some(nearness) {
+            best = Some(nearness);
+            choices.clear();
+        } else if !is_exact {
             continue;
         }
-        if best.replace(nearness) != Some(nearness) {
-            choices.clear();
-        }
-        let evidence = Evidence::new(earlier, &compiled.literals, nearness.is_exact);
-        let usual = trial.stated.over(options.configured).scales(compiled.target);
-        choices.extend(
-            evidence.best_scales(usual, trial.stated).map(|it| trial.stated.with_scales(it)),
-        );
-        if nearness.is_exact && !all_dialects {
+        choices.extend(scales.into_iter().map(|scales| trial.stated.with_scales(scales)));
+        if is_exact && !all_dialects {
             break;
         }
     }
     choices
 }
 
+/// How near a build comes to the earlier one; the first field counts most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Nearness {
-    /// Whether only scaled literals differ.
-    is_exact: bool,
+    is_aligned: bool,
     equal_functions: usize,
+    unexplained: Reverse<usize>,
     is_same_layout: bool,
 }
 
-fn nearness(built: &Cob, earlier: &Cob, literals: &[Literal]) -> Nearness {
-    let mut patched = built.clone();
+/// Whether two builds have the same code but for the values of scaled literals.
+fn is_aligned(built: &Cob, earlier: &Cob, literals: &[Literal]) -> bool {
+    let mut patched = built.code.clone();
     for literal in literals {
         let at = literal.address as usize;
-        if let (Some(word), Some(wanted)) = (patched.code.get_mut(at), earlier.code.get(at)) {
+        if let (Some(word), Some(wanted)) = (patched.get_mut(at), earlier.code.get(at)) {
             *word = *wanted;
         }
     }
-    let is_same_layout = built.layout == earlier.layout;
-    if patched.code == earlier.code && patched.scripts == earlier.scripts && is_same_layout {
-        return Nearness { is_exact: true, equal_functions: usize::MAX, is_same_layout };
-    }
-    let equal_functions = shapes(built).intersection(&shapes(earlier)).count();
-    Nearness { is_exact: false, equal_functions, is_same_layout }
+    patched == earlier.code
 }
 
 /// Each function's name and opcodes.
@@ -92,12 +96,14 @@ fn shapes<'a>(cob: &'a Cob) -> HashSet<(&'a [u8], Vec<u32>)> {
 struct Evidence<'a> {
     earlier: &'a Cob<'a>,
     literals: Vec<Literal>,
+    /// Whether a value that does not fit keeps its low bits, rather than being refused.
+    wraps: bool,
     /// All its constants, if the literals' places in it are not known.
     constants: Option<HashSet<u32>>,
 }
 
 impl<'a> Evidence<'a> {
-    fn new(earlier: &'a Cob<'a>, literals: &[Literal], is_aligned: bool) -> Self {
+    fn new(earlier: &'a Cob<'a>, literals: &[Literal], dialect: Dialect, is_aligned: bool) -> Self {
         let mut seen = HashSet::default();
         let tells = |it: &&Literal| it.number.digits != 0 && seen.insert((it.measure, it.number));
         let constants = (!is_aligned).then(|| {
@@ -108,22 +114,25 @@ impl<'a> Evidence<'a> {
                 .map(|it| it.operands[0])
                 .collect()
         });
-        Self { earlier, literals: literals.iter().filter(tells).copied().collect(), constants }
+        Self { earlier, literals: literals.iter().filter(tells).copied().collect(), wraps: dialect != Dialect::None, constants }
     }
 
     /// How many literals of a measure have, under these settings, a value that the build has.
     fn explained(&self, measure: Measure, scale: Scale, rounding: Rounding) -> usize {
         let is_there = |literal: &&Literal| {
-            rounding.apply(literal.number, scale).is_some_and(|value| match &self.constants {
-                Some(constants) => constants.contains(&(value as u32)),
-                None => self.earlier.code.get(literal.address as usize) == Some(&(value as u32)),
-            })
+            let product = rounding.product(literal.number, scale);
+            (self.wraps || i32::try_from(product).is_ok())
+                && match &self.constants {
+                    Some(constants) => constants.contains(&(product as u32)),
+                    None => self.earlier.code.get(literal.address as usize) == Some(&(product as u32)),
+                }
         };
         self.literals.iter().filter(|literal| literal.measure == measure).filter(is_there).count()
     }
 
-    /// The scales that explain the most, `usual` ones first, among those that are not `fixed`.
-    fn best_scales(&self, usual: Scales, fixed: Settings) -> impl Iterator<Item = Scales> {
+    /// The scales that explain the most, `usual` ones first, among those that are not `fixed`,
+    /// and how many literals they leave unexplained.
+    fn best_scales(&self, usual: Scales, fixed: Settings) -> (Vec<Scales>, usize) {
         fn candidates<T: Copy + PartialEq>(fixed: Option<T>, usual: T, known: &[T]) -> Vec<T> {
             let others = known.iter().copied().filter(|&other| other != usual);
             fixed.map_or_else(|| [usual].into_iter().chain(others).collect(), |fixed| vec![fixed])
@@ -146,8 +155,9 @@ impl<'a> Evidence<'a> {
                 scored.extend(angulars.iter().map(with));
             }
         }
-        let most = scored.iter().map(|&(_, score)| score).max();
-        scored.into_iter().filter(move |&(_, score)| Some(score) == most).map(|(scales, _)| scales)
+        let most = scored.iter().map(|&(_, score)| score).max().unwrap_or(0);
+        let best = scored.into_iter().filter(|&(_, score)| score == most).map(|(scales, _)| scales);
+        (best.collect(), self.literals.len() - most)
     }
 }
 
@@ -161,8 +171,8 @@ pub fn conflict(compiled: &Compiled, replaced: &[u8], name: &str) -> Option<Diag
     if open.dialect != Some(Dialect::None) {
         open = open.with_scales(used);
     }
-    let evidence = Evidence::new(&earlier, &compiled.literals, false);
-    let best = evidence.best_scales(used, Settings { rounding: None, ..open }).next()?;
+    let evidence = Evidence::new(&earlier, &compiled.literals, Dialect::None, false);
+    let best = *evidence.best_scales(used, Settings { rounding: None, ..open }).0.first()?;
     let gains = |measure| {
         let under = |scales: Scales| evidence.explained(measure, scales.of(measure), best.rounding);
         under(best) > under(used)

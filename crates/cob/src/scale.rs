@@ -134,15 +134,14 @@ impl std::ops::Neg for Decimal {
 }
 
 impl Rounding {
-    /// The integer for `number` times `scale`, if it fits in 32 bits.
+    /// The integer for `number` times `scale`. Earlier compilers keep its low 32 bits.
     #[inline]
-    pub fn apply(self, number: Decimal, scale: Scale) -> Option<i32> {
-        let product = match self {
-            Self::Single => f64::from(number.value() as f32 * scale.0 as f32),
-            Self::Double => number.value() * scale.0,
-            Self::Nearest => (number.value() * scale.0).round_ties_even(),
-        };
-        i32::try_from(product as i64).ok()
+    pub fn product(self, number: Decimal, scale: Scale) -> i64 {
+        match self {
+            Self::Single => (number.value() as f32 * scale.0 as f32) as i64,
+            Self::Double => (number.value() * scale.0) as i64,
+            Self::Nearest => (number.value() * scale.0).round_ties_even() as i64,
+        }
     }
 
     /// The number with the fewest places that gives exactly `value`, if any does.
@@ -158,7 +157,7 @@ impl Rounding {
             let gap = shifted - below as f64;
             for (digits, gap) in [(below, gap), (below.saturating_add(1), 1.0 - gap)] {
                 let number = Decimal { digits: digits * i64::from(value.signum()), places };
-                if gap <= slack && self.apply(number, scale) == Some(value) {
+                if gap <= slack && self.product(number, scale) == value.into() {
                     return Some(number);
                 }
             }
@@ -184,9 +183,9 @@ impl Scales {
         }
     }
 
-    /// The integer for a literal, if it fits in 32 bits.
+    /// The integer for a literal, which may not fit in 32 bits.
     #[inline]
-    pub fn apply(&self, measure: Measure, number: Decimal) -> Option<i32> {
-        self.rounding.apply(number, self.of(measure))
+    pub fn product(&self, measure: Measure, number: Decimal) -> i64 {
+        self.rounding.product(number, self.of(measure))
     }
 }

@@ -5,7 +5,7 @@ use opsmith_base::Diagnostic;
 use super::Literal;
 use super::generator::Generator;
 use super::names::Value;
-use crate::Target;
+use crate::{Dialect, Target};
 use crate::isa::{Op, Operand};
 use crate::scale::{Decimal, Measure};
 use crate::syntax::token::Place;
@@ -37,12 +37,21 @@ impl<'a> Generator<'a> {
     #[inline]
     fn scaled(&mut self, measure: Measure, number: Decimal, place: Place) -> i32 {
         self.literals.push(Literal { address: self.here() + 1, measure, number });
-        self.scales.apply(measure, number).unwrap_or_else(|| {
-            let message =
-                format!("times {}, this does not fit in 32 bits", self.scales.of(measure));
-            self.report(Diagnostic::error("number", message), place);
-            0
-        })
+        let product = self.scales.product(measure, number);
+        if i32::try_from(product).is_err() {
+            self.overflow(measure, product, place);
+        }
+        product as i32
+    }
+
+    #[cold]
+    fn overflow(&mut self, measure: Measure, product: i64, place: Place) {
+        let message = format!("times {}, this does not fit in 32 bits", self.scales.of(measure));
+        let diagnostic = match self.dialect {
+            Dialect::None => Diagnostic::error("overflow", message),
+            _ => Diagnostic::warning("overflow", format!("{message}, and wraps to {}", product as i32)),
+        };
+        self.report(diagnostic, place);
     }
 
     fn compound(&mut self, expression: &'a Expr<'a>) -> Option<i32> {

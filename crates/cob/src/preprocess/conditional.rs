@@ -112,7 +112,7 @@ fn evaluate<'a>(expression: &'a Expr<'a>) -> Option<i32> {
     let first = match expression.unchain(&mut chain).kind {
         ExprKind::Integer(value) => value,
         ExprKind::Name(_) => 0,
-        ExprKind::Scaled(measure, number) => crate::Scales::CAVEDOG.apply(measure, number)?,
+        ExprKind::Scaled(measure, number) => crate::Scales::CAVEDOG.product(measure, number) as i32,
         ExprKind::Unary(op, operand) => op.evaluate(0, evaluate(operand)?)?,
         _ => return None,
     };

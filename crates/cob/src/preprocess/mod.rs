@@ -223,7 +223,9 @@ impl<'a> Preprocessor<'a, '_, '_> {
             rest = &after[length..];
         }
         if let Some(branch) = branches.last() {
-            self.error("this conditional has no `#endif`", branch.place);
+            let is_tolerated = self.context.dialect.is_scriptor() && branch.is_active();
+            let kind = if is_tolerated { Diagnostic::warning } else { Diagnostic::error };
+            self.report(kind("preprocessor", "this conditional has no `#endif`"), branch.place);
         }
         Ok(())
     }

@@ -118,7 +118,10 @@ impl<'a, 'p> Parser<'a, 'p> {
     #[inline]
     fn accept(&mut self, kind: Kind) -> bool {
         let is_there = self.peek() == kind;
-        self.next += usize::from(is_there);
+        // Not `+= usize::from(is_there)`: Rust 1.95 drops that store when it optimises a caller.
+        if is_there {
+            self.next += 1;
+        }
         is_there
     }
 

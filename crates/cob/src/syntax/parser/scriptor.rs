@@ -5,17 +5,9 @@ use opsmith_base::limits::MAX_NESTING;
 
 use super::{Parsed, Parser};
 use crate::Dialect;
-use crate::isa::Op;
 use crate::syntax::operators::{self, level, original_scriptor_level};
-use crate::syntax::token::{Kind, Place};
-use crate::syntax::tree::{Expr, ExprKind};
-
-/// An operator that waits for its right operand.
-struct Pending<'a> {
-    op: Op,
-    left: Option<Expr<'a>>,
-    place: Place,
-}
+use crate::syntax::token::Kind;
+use crate::syntax::tree::Expr;
 
 impl<'a> Parser<'a, '_> {
     /// On meeting an operator, Scriptor applies at most one of those that are waiting.
@@ -24,9 +16,6 @@ impl<'a> Parser<'a, '_> {
             if self.dialect == Dialect::ScriptorOriginal { original_scriptor_level } else { level };
         let (mut pending, mut is_reported) = (Vec::new(), false);
         loop {
-            while let Some(op) = operators::prefix(self.peek()) {
-                pending.push(Pending { op, left: None, place: self.advance() });
-            }
             if pending.len() > MAX_NESTING - self.depth {
                 return Err(self.too_deep());
             }
@@ -35,33 +24,19 @@ impl<'a> Parser<'a, '_> {
             self.depth -= pending.len();
             let mut operand = operand?;
             let Some(op) = operators::binary(self.peek()) else {
-                return Ok(pending
-                    .into_iter()
-                    .rfold(operand, |right, waiting| self.apply(waiting, right)));
+                return Ok(pending.into_iter().rfold(operand, |right, (left, op)| self.binary(left, op, right)));
             };
             let place = self.advance();
-            let due =
-                pending.iter().rev().take_while(|waiting| level(waiting.op) >= level(op)).count();
-            let applied = pending.pop_if(|waiting| own_level(waiting.op) >= own_level(op));
+            let due = pending.iter().rev().take_while(|(_, waiting)| level(*waiting) >= level(op)).count();
+            let applied = pending.pop_if(|(_, waiting)| own_level(*waiting) >= own_level(op));
             if due != usize::from(applied.is_some()) && !std::mem::replace(&mut is_reported, true) {
-                let message =
-                    "Scriptor groups the operands of this operator against the usual precedence";
+                let message = "Scriptor groups the operands of this operator against the usual precedence";
                 self.warn("scriptor-grouping", message, place);
             }
-            if let Some(waiting) = applied {
-                operand = self.apply(waiting, operand);
+            if let Some((left, waiting)) = applied {
+                operand = self.binary(left, waiting, operand);
             }
-            pending.push(Pending { op, left: Some(operand), place });
-        }
-    }
-
-    fn apply(&self, Pending { op, left, place }: Pending<'a>, right: Expr<'a>) -> Expr<'a> {
-        match left {
-            Some(left) => self.binary(left, op, right),
-            None => Expr {
-                kind: ExprKind::Unary(op, self.arena.alloc(right)),
-                place: place.to(right.place),
-            },
+            pending.push((operand, op));
         }
     }
 

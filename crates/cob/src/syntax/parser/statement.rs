@@ -29,6 +29,7 @@ impl<'a> Parser<'a, '_> {
 
     /// One statement or block, as a list.
     pub(super) fn body(&mut self) -> Parsed<&'a [Stmt<'a>]> {
+        while self.skip_stray() {}
         let first = self.statements.len();
         let parsed = self.nested(Self::statement);
         let body = &*self.arena.alloc_slice_copy(&self.statements[first..]);
@@ -46,6 +47,7 @@ impl<'a> Parser<'a, '_> {
             }
             let parsed = match self.peek() {
                 Kind::OpenBrace => self.nested(Self::block),
+                _ if self.skip_stray() => continue,
                 _ => self.statement(),
             };
             if parsed.is_err() {
@@ -76,7 +78,6 @@ impl<'a> Parser<'a, '_> {
                 self.accept(Kind::StopSound);
                 return self.semicolon();
             }
-            _ if self.skip_stray() => return Ok(()),
             _ => {
                 let kind = self.simple()?;
                 self.semicolon()?;
