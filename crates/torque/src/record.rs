@@ -19,6 +19,7 @@ use opsmith_base::printer::Printer;
 use opsmith_base::{Diagnostic, Diagnostics, SourceFile, Span};
 
 use crate::format::{Code, Dso, Scope};
+use crate::isa::Opcode;
 use crate::syntax::literal::{hex_byte, put_hex, put_quoted, unescape};
 use crate::target::{Build, Construct, Constructs, Syntax, Target};
 
@@ -133,7 +134,9 @@ impl Record {
     /// The target and the tag padding of a compiled file.
     pub fn of_tables(dso: &Dso, code: &Code) -> Self {
         let mut record = Self { target: Some(dso.target), ..Self::default() };
-        for scope in Scope::ALL {
+        let has_tags =
+            code.instructions.iter().any(|instruction| instruction.opcode == Opcode::TagToStr);
+        for scope in Scope::ALL.into_iter().filter(|_| has_tags) {
             for entry in dso.string_entries(code, scope) {
                 if let Some(bytes) =
                     entry.padding.filter(|bytes| bytes.iter().any(|&byte| byte != 0))

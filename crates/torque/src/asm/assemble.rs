@@ -224,7 +224,7 @@ impl<'a> Assembler<'a> {
         let needed = opcode.info().operands.len() - usize::from(is_open_ended);
         if operands.len() < needed || (operands.len() > needed && !is_open_ended) {
             let message =
-                format!("this instruction takes {needed} operands, not {}", operands.len());
+                format!("the number of operands must be {needed}, not {}", operands.len());
             return Err(self.error(mnemonic, message).help(opcode.info().description));
         }
         self.places.push((self.code.len() as u32, mnemonic.span));

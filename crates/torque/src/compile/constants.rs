@@ -83,7 +83,7 @@ impl<'a> Constants<'a> {
     }
 
     /// Adds a name to the global strings, as pass 1 does.
-    #[inline]
+    #[inline(always)]
     pub fn add_name(&mut self, name: Symbol) {
         let offsets = &mut self.offsets[name.index()];
         if offsets.text[Scope::Global as usize] == UNSET {
@@ -94,7 +94,7 @@ impl<'a> Constants<'a> {
     }
 
     /// A name's offset in pass 2. One that is not in the table is placed as if the table went on.
-    #[inline]
+    #[inline(always)]
     pub fn name_offset(&mut self, name: Symbol) -> u32 {
         let offset = &mut self.offsets[name.index()].name;
         if *offset == UNSET {
@@ -106,7 +106,7 @@ impl<'a> Constants<'a> {
 
     /// The instruction that loads a literal as `wanted`, and its operand. A bare word that is
     /// wanted as text is a name, not a literal.
-    #[inline]
+    #[inline(always)]
     pub fn literal(&mut self, literal: ExprKind, wanted: Type) -> (Opcode, u32) {
         match (literal, wanted) {
             (ExprKind::Text(text), Type::Text) => (Opcode::LoadStr, self.text(text)),
@@ -136,8 +136,8 @@ impl<'a> Constants<'a> {
         }
     }
 
-    #[inline]
-    fn text(&mut self, text: Symbol) -> u32 {
+    #[inline(always)]
+    pub fn text(&mut self, text: Symbol) -> u32 {
         match self.offsets[text.index()].text[self.scope as usize] {
             UNSET => self.add_text(text),
             offset => offset,

@@ -89,18 +89,18 @@ impl Emitter<'_, '_> {
         self.output.code.len() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self, word: u32) -> &mut Self {
         self.output.code.push(word);
         self
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn op(&mut self, opcode: Opcode) -> &mut Self {
         self.word(self.numbering.word(opcode))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn name(&mut self, name: Symbol) -> &mut Self {
         let name = NameUse { address: self.here(), offset: self.constants.name_offset(name) };
         self.output.names.push(name);

@@ -14,8 +14,24 @@ const SAVE_FIELD: [Opcode; 3] =
     [Opcode::SaveFieldUint, Opcode::SaveFieldFloat, Opcode::SaveFieldStr];
 
 impl Emitter<'_, '_> {
-    /// Emits code that leaves the value of `expr` as `wanted`.
+    /// Emits code that leaves the value of `expr` as `wanted`. The commonest leaves need no call.
+    #[inline(always)]
     pub(super) fn expr(&mut self, expr: &Expr, wanted: Type) {
+        match (&expr.kind, wanted) {
+            (&ExprKind::Text(text), Type::Text) => {
+                let offset = self.constants.text(text);
+                self.op(Opcode::LoadStr).word(offset);
+            }
+            (ExprKind::Place(Place { owner: Owner::Variable, name, subscripts: [] }), _)
+                if wanted != Type::None =>
+            {
+                self.op(Opcode::SetVar).name(name.symbol).op(wanted.pick(LOAD_VARIABLE));
+            }
+            _ => self.any_expr(expr, wanted),
+        }
+    }
+
+    fn any_expr(&mut self, expr: &Expr, wanted: Type) {
         let result = match expr.kind {
             ExprKind::Call(call) => self.call(call),
             ExprKind::Object(object) => self.op(Opcode::LoadUint).word(0).object(object, true),
@@ -59,6 +75,7 @@ impl Emitter<'_, '_> {
     }
 
     /// Points the variable cursor, or the object and field cursors, at a place.
+    #[inline(always)]
     fn select(&mut self, place: &Place, creates: bool) {
         let is_array = !place.subscripts.is_empty();
         if let Owner::Variable = place.owner {

@@ -137,7 +137,21 @@ impl Filler<'_, '_> {
         (0..count).map(move |index| if is_reversed { count - 1 - index } else { index })
     }
 
+    /// The commonest leaves are dealt with in place, without a call.
+    #[inline(always)]
     fn expr(&mut self, expr: &Expr, wanted: Type) {
+        match (&expr.kind, wanted) {
+            (&ExprKind::Text(text), Type::Text) => _ = self.constants.text(text),
+            (ExprKind::Place(Place { owner: Owner::Variable, name, subscripts: [] }), _)
+                if wanted != Type::None =>
+            {
+                self.name(*name)
+            }
+            _ => self.any_expr(expr, wanted),
+        }
+    }
+
+    fn any_expr(&mut self, expr: &Expr, wanted: Type) {
         match expr.kind {
             ExprKind::Call(call) => self.call(call),
             ExprKind::Object(object) => self.object(object),

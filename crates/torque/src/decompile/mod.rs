@@ -43,14 +43,15 @@ pub fn decompile_read(dso: &Dso, code: &Code) -> Result<Vec<u8>, Diagnostic> {
 /// spellings, padding and habits, and never its code or lines.
 pub fn like(dso: &Dso, code: &Code) -> Record {
     let mut record = Record::of_tables(dso, code);
-    // Tribes 2 has one build. For the others, only the code shows the order of the tables.
-    if dso.target.syntax != Syntax::Tribes
+    let spellings = names::spellings(dso, code);
+    // Tribes 2 has one build, so its tables seldom leave a doubt that only the code can settle.
+    if (dso.target.syntax != Syntax::Tribes || names::has_rivals(dso, code, &spellings))
         && let Ok(body) = print(dso, code, &mut record)
     {
-        prove::fit_tables(dso, code, &body, &mut record);
+        _ = prove::prove(dso, code, &body, &mut record);
         record.lines.clear();
     }
-    record.spellings.extend(names::spellings(dso, code).into_iter().map(Vec::from));
+    record.spellings.extend(spellings.into_iter().map(Vec::from));
     record
 }
 

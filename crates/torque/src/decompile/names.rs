@@ -16,6 +16,17 @@ pub(super) fn spellings<'a>(dso: &'a Dso, code: &Code) -> Vec<&'a [u8]> {
     pooled.chain(dso.names.entries().map(|(offset, _)| dso.global.string(offset))).collect()
 }
 
+/// Whether literals use two spellings of a name, so that [`spellings`] may have chosen wrongly.
+pub(super) fn has_rivals(dso: &Dso, code: &Code, spellings: &[&[u8]]) -> bool {
+    let mut pool = Symbols::default();
+    spellings.iter().for_each(|spelling| _ = pool.name(spelling));
+    let entries = dso.string_entries(code, Scope::Global);
+    let literals = entries.iter().filter(|entry| entry.is_literal && entry.padding.is_none());
+    let mut names: Vec<Symbol> = literals.filter_map(|entry| pool.find_name(entry.text)).collect();
+    names.sort_unstable();
+    names.windows(2).any(|pair| pair[0] == pair[1])
+}
+
 pub(super) struct Names<'a> {
     pub symbols: Symbols<'a>,
     /// The name that each used offset of the global strings stands for.
@@ -41,7 +52,7 @@ impl<'a> Names<'a> {
                 ));
             }
             if let Some(symbol) = stored.get_mut(offset as usize) {
-                *symbol = Some(symbols.name(text));
+                *symbol = (!text.is_empty()).then(|| symbols.name(text));
             }
         }
         let lost = lost::name_parameters(arena, dso, code, &mut symbols)?;
@@ -52,7 +63,7 @@ impl<'a> Names<'a> {
     #[inline]
     pub fn get(&self, operand: u32) -> Option<Name> {
         let symbol = match self.stored.get(operand as usize) {
-            Some(symbol) => symbol.filter(|&symbol| !self.symbols.text(symbol).is_empty())?,
+            Some(symbol) => (*symbol)?,
             None if operand == NO_NAME => return None,
             None => {
                 self.lost[self.lost.binary_search_by_key(&operand, |&(offset, _)| offset).ok()?].1

@@ -71,11 +71,11 @@ impl<'pass, 'a> Writer<'pass, 'a> {
         Ok(self.out.finish())
     }
 
-    /// Writes a part of an expression, unless it is deeper than any source could be. One level of
-    /// the source's can hold an operator of every level of binding.
+    /// Writes a part of an expression, unless it is deeper than any source could be. A level of the
+    /// source's can be several of the tree's, as in `(a.b + c)`.
     #[inline]
     pub fn nested(&mut self, write: impl FnOnce(&mut Self)) {
-        self.is_too_deep |= self.depth > 4 * MAX_NESTING;
+        self.is_too_deep |= self.depth > 3 * MAX_NESTING;
         if !self.is_too_deep {
             self.depth += 1;
             write(self);

@@ -13,7 +13,7 @@ impl Writer<'_, '_> {
     /// Writes a name. One that is spelled like a keyword changes its letter case.
     pub(super) fn name(&mut self, name: Symbol) {
         let text = self.symbols.text(name);
-        if TokenKind::of_word(text, self.target.syntax) == TokenKind::Word {
+        if !TokenKind::is_keyword(text, self.target.syntax) {
             self.out.put(text);
             return;
         }

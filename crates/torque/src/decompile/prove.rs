@@ -9,10 +9,13 @@ use crate::compile::{self, Options};
 use crate::format::{Code, Dso, Scope, Tables};
 use crate::record::Record;
 use crate::syntax::{Arena, parse_with};
-use crate::target::Build;
+use crate::target::{Build, Constructs};
 
 /// How many names with several spellings are tried in another one.
 const MAX_RESPELLINGS: usize = 8;
+
+/// How many operand orders that fill the tables right are compiled.
+const MAX_ORDERS: usize = 32;
 
 /// `body` and its record as one text, if that compiles to the original's bytes.
 pub(super) fn prove(
@@ -21,13 +24,8 @@ pub(super) fn prove(
     body: &[u8],
     record: &mut Record,
 ) -> Result<Vec<u8>, Diagnostic> {
-    attempt(dso, code, body, record).or_else(|failure| {
-        if fit_tables(dso, code, body, record) {
-            attempt(dso, code, body, record)
-        } else {
-            Err(failure)
-        }
-    })
+    attempt(dso, code, body, record)
+        .or_else(|failure| search(dso, code, body, record).ok_or(failure))
 }
 
 fn attempt(dso: &Dso, code: &Code, body: &[u8], record: &Record) -> Result<Vec<u8>, Diagnostic> {
@@ -114,46 +112,41 @@ fn difference(dso: &Dso, code: &Code, rebuilt: &Dso) -> Option<Diagnostic> {
     checks.into_iter().find(|(holds, _)| !holds).map(|(_, cause)| unproven(cause))
 }
 
-/// Looks for the operand order and the spellings under which `body` fills the tables as the
-/// original has them, and notes them in `record`. Tells whether it found them.
-pub(super) fn fit_tables(dso: &Dso, code: &Code, body: &[u8], record: &mut Record) -> bool {
+/// Tries other operand orders and spellings. Filling the tables is quick, so only the orders that
+/// fill them right are compiled.
+fn search(dso: &Dso, code: &Code, body: &[u8], record: &mut Record) -> Option<Vec<u8>> {
     let source = SourceFile::new("", body);
     for _ in 0..=MAX_RESPELLINGS {
-        let arena = Arena::new();
-        let script = parse_with(&arena, &source, dso.target, compile::pool(record, &source)).script;
-        let usual = record.build(dso.target);
+        let (arena, usual) = (Arena::new(), record.clone());
+        let script = parse_with(&arena, &source, dso.target, compile::pool(&usual, &source)).script;
         let mut furthest = 0;
-        for right_first in dso.target.build.right_first.neighbours() {
-            let [global, function] = compile::tables(
-                &arena,
-                &script,
-                &source,
-                (dso.target, Build { right_first, ..usual }),
-                record,
-            );
-            if is_same(&dso.global, &global) && is_same(&dso.function, &function) {
-                record.right_first =
-                    Some(right_first).filter(|&found| found != dso.target.build.right_first);
-                return true;
-            }
+        let fits = |&right_first: &Constructs| {
+            let build = Build { right_first, ..usual.build(dso.target) };
+            let [global, function] =
+                compile::tables(&arena, &script, &source, (dso.target, build), &usual);
             furthest = furthest.max(agreement(&dso.global, &global)[0]);
+            is_same(&dso.global, &global) && is_same(&dso.function, &function)
+        };
+        for right_first in dso.target.build.right_first.neighbours().filter(fits).take(MAX_ORDERS) {
+            record.right_first =
+                Some(right_first).filter(|&order| order != dso.target.build.right_first);
+            if let Ok(text) = attempt(dso, code, body, record) {
+                return Some(text);
+            }
         }
-        // Where literals use every spelling of a name, only the order shows which the pool had.
-        let entries = dso.string_entries(code, Scope::Global);
-        let (earlier, later) = entries.split_at(
-            entries.partition_point(|entry| entry.offset as usize + entry.text.len() < furthest),
-        );
-        let stuck = later.first().filter(|stuck| {
-            let is_twin =
-                |entry: &crate::format::StringEntry| entry.text.eq_ignore_ascii_case(stuck.text);
-            stuck.is_literal
-                && earlier.iter().any(is_twin)
-                && script.symbols.find_name(stuck.text).is_some()
-        });
-        let Some(spelling) = stuck.map(|stuck| stuck.text.to_vec()) else { return false };
-        drop(script);
-        record.spellings.retain(|other| !other.eq_ignore_ascii_case(&spelling));
-        record.spellings.push(spelling);
+        let spelling = rival_at(dso, code, furthest)
+            .filter(|text| script.symbols.find_name(text).is_some())?;
+        record.spellings.retain(|other| !other.eq_ignore_ascii_case(spelling));
+        record.spellings.push(spelling.to_vec());
     }
-    false
+    None
+}
+
+/// The global string that covers `offset`, if it is a literal and an earlier string differs from it
+/// only in letter case. Either may then be the pool's spelling, and only the order shows which.
+fn rival_at<'a>(dso: &'a Dso, code: &Code, offset: usize) -> Option<&'a [u8]> {
+    let entries = dso.string_entries(code, Scope::Global);
+    let index = entries.partition_point(|entry| entry.offset as usize + entry.text.len() < offset);
+    let rival = entries.get(index).filter(|entry| entry.is_literal)?.text;
+    entries[..index].iter().any(|entry| entry.text.eq_ignore_ascii_case(rival)).then_some(rival)
 }

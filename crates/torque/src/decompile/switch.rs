@@ -21,11 +21,10 @@ pub(super) struct Conditional<'a> {
     pub line_before: Option<u32>,
 }
 
-/// `subject == value` or `subject $= value`.
+/// What the tests of a `switch` share: `subject ==` or `subject $=`.
 struct Comparison<'a> {
     subject: Expr<'a>,
     operator: BinaryOperator,
-    value: Expr<'a>,
 }
 
 struct Finder<'pass, 'a> {
@@ -35,7 +34,8 @@ struct Finder<'pass, 'a> {
     model: Option<Comparison<'a>>,
 }
 
-/// The statement for a conditional: a `switch` for as many of its last branches as look like one.
+/// The statement for a conditional: a `switch` for its first or its last branches if they look like
+/// one, and `if` for the rest.
 pub(super) fn choose<'a>(
     arena: &'a Arena,
     symbols: &Symbols<'a>,
@@ -43,38 +43,42 @@ pub(super) fn choose<'a>(
 ) -> StatementKind<'a> {
     let Conditional { branches, otherwise, line_before } = chain;
     let plain = |branches, otherwise| StatementKind::If(arena.alloc(If { branches, otherwise }));
+    let alone = |kind, line| {
+        let statement = Statement { kind, span: Span::default(), line };
+        Some(Block { statements: arena.alloc([statement]), span: statement.span })
+    };
     if branches.len() == 1 && !has_three_alternatives(&branches[0].test) {
         return plain(branches, otherwise);
     }
+
     let mut finder = Finder { arena, symbols, model: None };
-    let mut cases: Vec<Case> =
-        branches.iter().rev().map_while(|branch| finder.case(branch)).collect();
-    cases.reverse();
-    let before = &branches[..branches.len() - cases.len()];
-    let Some(model) = finder.model.filter(|_| is_switch(&cases, line_before, before.is_empty()))
-    else {
-        return plain(branches, otherwise);
-    };
-    let (line, cases) = (cases[0].line, arena.alloc_slice_copy(&cases));
-    let kind = StatementKind::Switch(arena.alloc(Switch {
-        comparison: model.operator,
-        subject: model.subject,
-        cases,
-        default: otherwise,
-    }));
-    if before.is_empty() {
-        return kind;
+    let cases: Vec<Case> = branches.iter().map_while(|branch| finder.case(branch)).collect();
+    let rest = &branches[cases.len()..];
+    if must_be_switch(&cases) || looks_like_switch(&cases, line_before) {
+        let default =
+            rest.first().map_or(otherwise, |first| alone(plain(rest, otherwise), first.line));
+        return finder.switch(&cases, default);
     }
-    let span = Span::default();
-    plain(before, Some(Block { statements: arena.alloc([Statement { kind, span, line }]), span }))
+
+    finder.model = None;
+    let mut cases: Vec<Case> = rest.iter().rev().map_while(|branch| finder.case(branch)).collect();
+    cases.reverse();
+    if !must_be_switch(&cases) {
+        return plain(branches, otherwise);
+    }
+    plain(
+        &branches[..branches.len() - cases.len()],
+        alone(finder.switch(&cases, otherwise), cases[0].line),
+    )
+}
+
+/// `a || b || c` groups to the left, but `case a or b or c` to the right.
+fn must_be_switch(cases: &[Case]) -> bool {
+    cases.iter().any(|case| case.values.len() > 2) || cases.len() >= LONG_CHAIN
 }
 
 /// Whether cases that could be either were more likely written as a `switch`.
-fn is_switch(cases: &[Case], line_before: Option<u32>, is_whole: bool) -> bool {
-    // `a || b || c` groups to the left, but `case a or b or c` to the right.
-    if cases.iter().any(|case| case.values.len() > 2) || cases.len() >= LONG_CHAIN {
-        return true;
-    }
+fn looks_like_switch(cases: &[Case], line_before: Option<u32>) -> bool {
     let count =
         |holds: &dyn Fn(&[Case]) -> bool| cases.windows(2).filter(|pair| holds(pair)).count();
     // A `switch` takes a line before its first case, and a case has no brace to open or to close.
@@ -93,7 +97,7 @@ fn is_switch(cases: &[Case], line_before: Option<u32>, is_whole: bool) -> bool {
         pair[0].body.statements.len() > 1
             && last_line(&pair[0].body).is_some_and(|line| pair[1].line == line.wrapping_add(1))
     });
-    is_whole && !lacks_header && 2 * opened < cases.len() && (cases.len() > 2 || unclosed > 0)
+    !lacks_header && 2 * opened < cases.len() && (cases.len() > 2 || unclosed > 0)
 }
 
 /// The line of a block's last statement, if that is a simple one.
@@ -119,6 +123,17 @@ fn has_three_alternatives(test: &Expr) -> bool {
 }
 
 impl<'a> Finder<'_, 'a> {
+    fn switch(&self, cases: &[Case<'a>], default: Option<Block<'a>>) -> StatementKind<'a> {
+        let &Comparison { subject, operator } = self.model.as_ref().expect("a case sets the model");
+        let cases = self.arena.alloc_slice_copy(cases);
+        StatementKind::Switch(self.arena.alloc(Switch {
+            comparison: operator,
+            subject,
+            cases,
+            default,
+        }))
+    }
+
     /// An expression as what stands left of its last operator, and that operator's link.
     fn split(&self, expr: &Expr<'a>) -> Option<(Expr<'a>, Link<'a>)> {
         let ExprKind::Chain(&chain) = expr.ungrouped().kind else { return None };
@@ -151,18 +166,16 @@ impl<'a> Finder<'_, 'a> {
     /// What a test compares the subject with, if it is like the others.
     fn value(&mut self, test: &Expr<'a>) -> Option<Expr<'a>> {
         let (subject, Link { operator, operand, .. }) = self.split(test)?;
-        let comparison = Comparison { subject, operator, value: *operand.ungrouped() };
-        let value = comparison.value;
         match &self.model {
             None if matches!(operator, BinaryOperator::Equal | BinaryOperator::TextEqual) => {
-                self.model = Some(comparison)
+                self.model = Some(Comparison { subject, operator })
             }
             Some(model)
                 if model.operator == operator
                     && self.text(&model.subject) == self.text(&subject) => {}
             _ => return None,
         }
-        Some(value)
+        Some(*operand.ungrouped())
     }
 
     fn text(&self, expr: &Expr<'a>) -> Vec<u8> {

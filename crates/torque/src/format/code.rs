@@ -1,6 +1,4 @@
-//! Splits the code into instructions and checks every operand.
-
-use opsmith_base::Diagnostic;
+//! Decoded code, and what it shows about the tables.
 
 use super::{Dso, MIN_TAG_BYTES, Scope, StringEntry};
 use crate::isa::{Opcode, Operand};
@@ -28,7 +26,7 @@ pub struct Instruction {
 pub struct Code {
     /// The instructions, in address order; never empty.
     pub instructions: Vec<Instruction>,
-    words: Vec<u32>,
+    pub(super) words: Vec<u32>,
 }
 
 impl Code {
@@ -67,144 +65,7 @@ impl Code {
     }
 }
 
-/// What is known of each word while decoding.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    Opcode,
-    Name,
-    Other,
-}
-
-/// Why code cannot be decoded.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CodeFault {
-    /// The address of the word at fault.
-    pub address: u32,
-    /// What is wrong there.
-    pub cause: String,
-}
-
-impl From<CodeFault> for Diagnostic {
-    fn from(CodeFault { address, cause }: CodeFault) -> Self {
-        Self::error("malformed-file", format!("code at address {address}: {cause}"))
-    }
-}
-
-#[cold]
-fn fault(address: usize, cause: impl std::fmt::Display) -> CodeFault {
-    CodeFault { address: address as u32, cause: cause.to_string() }
-}
-
 impl Dso {
-    /// Decodes and checks the code.
-    pub fn decode(&self) -> Result<Code, CodeFault> {
-        let instructions = Vec::with_capacity(self.code.len() * 2 / 3);
-        let mut code = Code { instructions, words: self.code.clone() };
-        let mut roles = vec![Role::Other; self.code.len()];
-        let mut jumps = Vec::new();
-        let (mut address, mut function_end) = (0, 0);
-        while address < self.code.len() {
-            let scope = if address < function_end { Scope::Function } else { Scope::Global };
-            let instruction = self.instruction_at(address, scope)?;
-            roles[address] = Role::Opcode;
-            for (at, kind) in
-                (address + 1..instruction.end as usize).zip(instruction.opcode.operand_kinds())
-            {
-                self.check_operand(at, kind, scope)?;
-                match kind {
-                    Operand::Name => (roles[at], code.words[at]) = (Role::Name, NO_NAME),
-                    Operand::Address => jumps.push(at),
-                    _ => {}
-                }
-            }
-            if instruction.opcode == Opcode::FuncDecl {
-                function_end = code.operands(instruction)[4] as usize;
-                if scope == Scope::Function || function_end <= instruction.end as usize {
-                    return Err(fault(
-                        address,
-                        "a function lies in another, or ends before its code",
-                    ));
-                }
-            }
-            address = instruction.end as usize;
-            if address == function_end && instruction.opcode != Opcode::Return {
-                return Err(fault(address, "a function ends without RETURN"));
-            }
-            code.instructions.push(instruction);
-        }
-        if code.instructions.last().is_none_or(|last| last.opcode != Opcode::Return) {
-            return Err(fault(address, "the code ends without RETURN"));
-        }
-        let is_start = |address: u32| roles.get(address as usize) == Some(&Role::Opcode);
-        if let Some(&at) = jumps.iter().find(|&&at| !is_start(self.code[at])) {
-            return Err(fault(at, format_args!("no instruction starts at {}", self.code[at])));
-        }
-        self.check_lines(is_start)?;
-        self.patch_names(&mut code, &mut roles)?;
-        Ok(code)
-    }
-
-    #[inline]
-    fn instruction_at(&self, address: usize, scope: Scope) -> Result<Instruction, CodeFault> {
-        let word = self.code[address];
-        let Some(opcode) = self.target.numbering.opcode(word) else {
-            return Err(fault(
-                address,
-                format_args!("{word} is no opcode of {}", self.target.games),
-            ));
-        };
-        let mut end = address + 1 + opcode.info().operands.len();
-        if opcode == Opcode::FuncDecl {
-            end = end.saturating_add(self.code.get(end - 1).map_or(0, |&count| count as usize));
-        }
-        if end > self.code.len() {
-            return Err(fault(
-                address,
-                format_args!("the code ends inside {}", opcode.info().mnemonic),
-            ));
-        }
-        Ok(Instruction { address: address as u32, end: end as u32, opcode, scope })
-    }
-
-    #[inline]
-    fn check_operand(&self, address: usize, kind: Operand, scope: Scope) -> Result<(), CodeFault> {
-        let (word, tables) = (self.code[address] as usize, self.tables(scope));
-        let table = match kind {
-            Operand::Text | Operand::Tag if word >= tables.strings.len() => "strings",
-            Operand::Float if word >= tables.floats.len() => "floats",
-            Operand::Name if word != 0 => return Err(fault(address, "a name operand is not zero")),
-            _ => return Ok(()),
-        };
-        Err(fault(address, format_args!("{word} is past the end of the {} {table}", scope.name())))
-    }
-
-    fn check_lines(&self, is_start: impl Fn(u32) -> bool) -> Result<(), CodeFault> {
-        let mut previous = 0;
-        for pair in &self.lines {
-            if pair.address < previous || !is_start(pair.address) {
-                let cause = "its line pair is out of order, or not at an instruction";
-                return Err(fault(pair.address as usize, cause));
-            }
-            previous = pair.address;
-        }
-        Ok(())
-    }
-
-    fn patch_names(&self, code: &mut Code, roles: &mut [Role]) -> Result<(), CodeFault> {
-        for (offset, addresses) in self.names.entries() {
-            for address in addresses.iter().map(|&address| address as usize) {
-                if roles.get(address) != Some(&Role::Name) || offset == NO_NAME {
-                    return Err(fault(
-                        address,
-                        "the name table lists it, but no name can go there",
-                    ));
-                }
-                (roles[address], code.words[address]) = (Role::Other, offset);
-            }
-        }
-        Ok(())
-    }
-
     /// The [qualified name](qualified_name) of the function that a `FUNC_DECL` defines.
     pub fn function_name(&self, code: &Code, declaration: Instruction) -> Vec<u8> {
         let [name, namespace, package] =

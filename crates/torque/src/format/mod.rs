@@ -1,11 +1,13 @@
 //! The DSO file: four tables, code, line pairs and the name table.
 
 mod code;
+mod decode;
 mod names;
 mod read;
 mod write;
 
-pub use code::{Code, CodeFault, Instruction, NO_NAME};
+pub use code::{Code, Instruction, NO_NAME};
+pub use decode::CodeFault;
 pub use names::{NameTable, NameUse};
 
 use crate::Target;

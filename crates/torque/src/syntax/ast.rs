@@ -2,6 +2,7 @@
 //!
 //! Runs of `else if` and of binary operators are lists, so the tree's depth is bounded by the
 //! source's nesting, and any walk may recurse. Lines are counted as the engine counts them.
+//! Enumerations have word-sized tags, since copying a node around a one-byte tag stalls the processor.
 
 use opsmith_base::Span;
 
@@ -87,6 +88,7 @@ pub struct Statement<'a> {
 
 /// The kinds of statement.
 #[derive(Clone, Copy, Debug)]
+#[repr(u64)]
 pub enum StatementKind<'a> {
     /// A call, an assignment or an object, for its effect. A `datablock` is an object.
     Expr(Expr<'a>),
@@ -187,6 +189,7 @@ pub struct Expr<'a> {
 
 /// The kinds of expression.
 #[derive(Clone, Copy, Debug)]
+#[repr(u64)]
 pub enum ExprKind<'a> {
     /// An integer, `true` or `false`.
     Integer(i32),
@@ -240,6 +243,7 @@ pub struct Place<'a> {
 
 /// What an [`Assign`] does.
 #[derive(Clone, Copy, Debug)]
+#[repr(u64)]
 pub enum Change<'a> {
     /// `= value`
     Set,

@@ -2,17 +2,20 @@
 
 use opsmith_base::Span;
 
-use super::{BinaryOperator as Op, Token, TokenKind as Kind};
+use super::{BinaryOperator as Op, Token, TokenKind as Kind, scan};
 use crate::target::Syntax;
 
-/// The bytes that can go on an identifier.
-static IN_WORD: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 128 {
-        table[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
-        byte += 1;
-    }
+/// The kind of each byte that is a whole token whatever follows it.
+static SIGNS: [Option<Kind>; 256] = {
+    let mut table = [None; 256];
+    table[b'(' as usize] = Some(Kind::OpenParen);
+    table[b')' as usize] = Some(Kind::CloseParen);
+    table[b'{' as usize] = Some(Kind::OpenBrace);
+    table[b'}' as usize] = Some(Kind::CloseBrace);
+    table[b'[' as usize] = Some(Kind::OpenBracket);
+    table[b']' as usize] = Some(Kind::CloseBracket);
+    table[b',' as usize] = Some(Kind::Comma);
+    table[b';' as usize] = Some(Kind::Semicolon);
     table
 };
 
@@ -43,33 +46,30 @@ impl<'a> Lexer<'a> {
     }
 
     /// The next token; at the end, [`End`](Kind::End) for ever.
-    #[inline]
+    #[inline(always)]
     pub fn token(&mut self) -> Token {
-        let start = self.skip_blanks();
+        let (start, byte) = self.skip_blanks();
         let line = self.line;
-        let (kind, end) = match self.at(start) {
-            b'a'..=b'z' | b'A'..=b'Z' | b'_' => self.word(start),
-            b'$' | b'%' if starts_word(self.at(start + 1)) => {
+        let (kind, end) = match (SIGNS[byte as usize], byte) {
+            (Some(kind), _) => (kind, start + 1),
+            _ if starts_word(byte) => self.word(start, byte),
+            (_, b'=') if self.at(start + 1) != b'=' => (Kind::Assign, start + 1),
+            (_, b'$' | b'%') if starts_word(self.at(start + 1)) => {
                 (Kind::Variable, self.variable_end(start))
             }
-            b'0'..=b'9' => self.number(start),
-            b'"' => self.string(start, b'"', Kind::Text),
-            b'\'' => self.string(start, b'\'', Kind::Tag),
-            b'(' => (Kind::OpenParen, start + 1),
-            b')' => (Kind::CloseParen, start + 1),
-            b'{' => (Kind::OpenBrace, start + 1),
-            b'}' => (Kind::CloseBrace, start + 1),
-            b'[' => (Kind::OpenBracket, start + 1),
-            b']' => (Kind::CloseBracket, start + 1),
-            b',' => (Kind::Comma, start + 1),
-            b';' => (Kind::Semicolon, start + 1),
-            b'=' if self.at(start + 1) != b'=' => (Kind::Assign, start + 1),
-            b'.' if !self.at(start + 1).is_ascii_digit() => (Kind::Dot, start + 1),
-            0 => (Kind::End, start),
+            (_, b'"') => self.string(start, b'"', Kind::Text),
+            (_, b'.') if !self.at(start + 1).is_ascii_digit() => (Kind::Dot, start + 1),
+            (_, b'0'..=b'9') => self.number(start),
+            (_, b'/') if self.at(start + 1) == b'*' => self.block_comment(start),
             _ => self.other(start),
         };
         self.offset = end;
         Token { kind, span: Span::new(start, end), line }
+    }
+
+    /// Goes back to a token that it has given.
+    pub(super) fn rewind_to(&mut self, token: Token) {
+        (self.offset, self.line) = (token.span.start as usize, token.line);
     }
 
     /// The byte at an offset, or NUL past the end.
@@ -86,19 +86,21 @@ impl<'a> Lexer<'a> {
         offset
     }
 
-    #[inline]
-    fn skip_blanks(&mut self) -> usize {
-        let mut offset = self.offset;
-        while let byte @ (b' ' | b'\t'..=b'\r') = self.at(offset) {
-            self.line += u32::from(byte == b'\n');
-            offset += 1;
+    /// Where the next token starts, and its first byte.
+    #[inline(always)]
+    fn skip_blanks(&mut self) -> (usize, u8) {
+        let mut offset = self.offset + usize::from(self.at(self.offset) == b' ');
+        loop {
+            match self.at(offset) {
+                byte @ b'!'.. => return (offset, byte),
+                byte @ (b' ' | b'\t'..=b'\r') => {
+                    let is_crlf = byte == b'\r' && self.at(offset + 1) == b'\n';
+                    self.line += u32::from(is_crlf || byte == b'\n');
+                    offset = scan::indent_end(self.text, offset + 1 + usize::from(is_crlf));
+                }
+                byte => return (offset, byte),
+            }
         }
-        offset
-    }
-
-    #[inline]
-    fn word_end(&self, start: usize) -> usize {
-        self.run_end(start, |byte| IN_WORD[byte as usize])
     }
 
     #[inline]
@@ -106,9 +108,12 @@ impl<'a> Lexer<'a> {
         self.run_end(start, |byte| byte.is_ascii_digit())
     }
 
-    #[inline]
-    fn word(&self, start: usize) -> (Kind, usize) {
-        let end = self.word_end(start + 1);
+    #[inline(always)]
+    fn word(&self, start: usize, first: u8) -> (Kind, usize) {
+        let end = scan::word_end(self.text, start + 1);
+        if !Kind::may_be_keyword(first, end - start) {
+            return (Kind::Word, end);
+        }
         match Kind::of_word(&self.text[start..end], self.syntax) {
             Kind::Switch if self.at(end) == b'$' => (Kind::SwitchText, end + 1),
             kind => (kind, end),
@@ -116,15 +121,15 @@ impl<'a> Lexer<'a> {
     }
 
     /// A variable may hold colons anywhere but at its end.
-    #[inline]
+    #[inline(always)]
     fn variable_end(&self, start: usize) -> usize {
-        let mut end = self.word_end(start + 2);
+        let mut end = scan::word_end(self.text, start + 2);
         while self.at(end) == b':' {
             let after = self.run_end(end, |byte| byte == b':');
-            if !IN_WORD[self.at(after) as usize] {
-                break;
+            match scan::word_end(self.text, after) {
+                longer if longer > after => end = longer,
+                _ => break,
             }
-            end = self.word_end(after);
         }
         end
     }
@@ -148,15 +153,17 @@ impl<'a> Lexer<'a> {
         (if end == whole_end { Kind::Integer } else { Kind::Float }, end)
     }
 
-    #[inline]
+    #[inline(always)]
     fn string(&self, start: usize, quote: u8, kind: Kind) -> (Kind, usize) {
         let mut end = start + 1;
         loop {
-            end = self.run_end(end, |byte| byte != quote && byte != b'\\' && byte > b'\r');
+            end = scan::plain_text_end(self.text, end, quote);
+            if self.at(end) == quote {
+                return (kind, end + 1);
+            }
             match self.at(end) {
                 0 | b'\n' | b'\r' => return (Kind::Illegal, end),
                 b'\\' if !matches!(self.at(end + 1), 0 | b'\n') => end += 2,
-                byte if byte == quote => return (kind, end + 1),
                 _ => end += 1,
             }
         }
@@ -171,7 +178,7 @@ impl<'a> Lexer<'a> {
         (kind, end)
     }
 
-    fn other(&mut self, start: usize) -> (Kind, usize) {
+    fn other(&self, start: usize) -> (Kind, usize) {
         let sign = |kind: Kind| (kind, start + kind.spelling().map_or(1, str::len));
         let operator = |operator: Op| {
             let end = start + operator.spelling().len();
@@ -182,11 +189,9 @@ impl<'a> Lexer<'a> {
             }
         };
         match (self.at(start), self.at(start + 1)) {
-            (b'/', b'/') => {
-                let length = memchr::memchr2(b'\n', b'\r', &self.text[start..]);
-                (Kind::LineComment, length.map_or(self.text.len(), |length| start + length))
-            }
-            (b'/', b'*') => self.block_comment(start),
+            (b'/', b'/') => (Kind::LineComment, scan::line_end(self.text, start)),
+            (b'\'', _) => self.string(start, b'\'', Kind::Tag),
+            (0, _) => (Kind::End, start),
             (b'.', _) if self.syntax == Syntax::LateTorque => self.number(start),
             (b'$' | b'%', b'0'..=b'9') if starts_word(self.at(self.digits_end(start + 1))) => {
                 (Kind::Illegal, self.variable_end(start))

@@ -5,6 +5,7 @@ mod lexer;
 pub mod literal;
 mod operator;
 mod parser;
+mod scan;
 mod symbols;
 mod token;
 

@@ -1,6 +1,7 @@
 //! The names and strings of one file, each stored once.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 
 use foldhash::{HashMap, HashMapExt};
 
@@ -45,11 +46,54 @@ struct Entry {
     pooled: Option<Symbol>,
 }
 
+/// A short text, filled up with zeros, and its length in the last byte. It is hashed and compared
+/// as three words, with no loop and no branch on the length.
+#[derive(Clone, Copy, Debug, Eq)]
+struct Short([u64; 3]);
+
+impl Short {
+    const BYTES: usize = size_of::<Self>();
+
+    /// The key of `within[range]`, unless that is too long. It reads on past the range, and masks.
+    #[inline(always)]
+    fn new(within: &[u8], range: Range<usize>) -> Option<Self> {
+        static MASKS: [[u8; Short::BYTES]; 2] = [[0xFF; Short::BYTES], [0; Short::BYTES]];
+        let length = range.end - range.start;
+        if length >= Self::BYTES {
+            return None;
+        }
+        let bytes = within[range.start..].first_chunk().copied().unwrap_or_else(|| {
+            let mut bytes = [0; Self::BYTES];
+            bytes[..length].copy_from_slice(&within[range]);
+            bytes
+        });
+        let mask = &MASKS.as_flattened()[Self::BYTES - length..];
+        let word = |bytes: &[u8], index: usize| u64::from_le_bytes(bytes.as_chunks().0[index]);
+        let [first, second, third] = [0, 1, 2].map(|index| word(&bytes, index) & word(mask, index));
+        Some(Self([first, second, third | (length as u64) << 56]))
+    }
+}
+
+impl PartialEq for Short {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().zip(other.0).fold(0, |different, (one, other)| different | one ^ other) == 0
+    }
+}
+
+impl Hash for Short {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.iter().for_each(|&word| hasher.write_u64(word));
+    }
+}
+
 /// Interns strings exactly, and names as the engine's pool does: the first spelling wins.
 #[derive(Clone, Debug, Default)]
 pub struct Symbols<'a> {
     texts: Vec<&'a [u8]>,
-    exact: HashMap<&'a [u8], Entry>,
+    short: HashMap<Short, Entry>,
+    long: HashMap<&'a [u8], Entry>,
     pool: HashMap<Caseless<'a>, Symbol>,
 }
 
@@ -59,41 +103,68 @@ impl<'a> Symbols<'a> {
         let count = (source_bytes / 48).min(1 << 12) + 16;
         Self {
             texts: Vec::with_capacity(count),
-            exact: HashMap::with_capacity(count),
+            short: HashMap::with_capacity(count),
+            long: HashMap::with_capacity(count / 4),
             pool: HashMap::with_capacity(count / 2),
         }
     }
 
     /// The symbol of exactly this text.
-    #[inline]
     pub fn string(&mut self, text: &'a [u8]) -> Symbol {
-        Self::entry(&mut self.exact, &mut self.texts, text).symbol
+        self.string_in(text, 0..text.len())
     }
 
     /// The symbol of a name. Names that differ only in letter case get the same one.
-    #[inline]
     pub fn name(&mut self, text: &'a [u8]) -> Symbol {
-        let entry = Self::entry(&mut self.exact, &mut self.texts, text);
-        let symbol = entry.symbol;
-        *entry.pooled.get_or_insert_with(|| *self.pool.entry(Caseless(text)).or_insert(symbol))
+        self.name_in(text, 0..text.len())
     }
 
+    /// [`Self::string`] for a part of a longer text, which is quicker.
     #[inline]
-    fn entry<'map>(
-        exact: &'map mut HashMap<&'a [u8], Entry>,
-        texts: &mut Vec<&'a [u8]>,
-        text: &'a [u8],
-    ) -> &'map mut Entry {
-        exact.entry(text).or_insert_with(|| {
-            texts.push(text);
-            Entry { symbol: Symbol(texts.len() as u32 - 1), pooled: None }
-        })
+    pub fn string_in(&mut self, within: &'a [u8], range: Range<usize>) -> Symbol {
+        match self.find(within, range.clone()) {
+            Some(entry) => entry.symbol,
+            None => self.add(within, range, false),
+        }
+    }
+
+    /// [`Self::name`] for a part of a longer text, which is quicker.
+    #[inline]
+    pub fn name_in(&mut self, within: &'a [u8], range: Range<usize>) -> Symbol {
+        match self.find(within, range.clone()) {
+            Some(&Entry { pooled: Some(symbol), .. }) => symbol,
+            _ => self.add(within, range, true),
+        }
+    }
+
+    #[inline(always)]
+    fn find(&self, within: &[u8], range: Range<usize>) -> Option<&Entry> {
+        match Short::new(within, range.clone()) {
+            Some(key) => self.short.get(&key),
+            None => self.long.get(&within[range]),
+        }
+    }
+
+    #[inline(never)]
+    fn add(&mut self, within: &'a [u8], range: Range<usize>, is_name: bool) -> Symbol {
+        let text = &within[range.clone()];
+        let new = || {
+            self.texts.push(text);
+            Entry { symbol: Symbol(self.texts.len() as u32 - 1), pooled: None }
+        };
+        let entry = match Short::new(within, range) {
+            Some(key) => self.short.entry(key).or_insert_with(new),
+            None => self.long.entry(text).or_insert_with(new),
+        };
+        if !is_name {
+            return entry.symbol;
+        }
+        *entry.pooled.insert(*self.pool.entry(Caseless(text)).or_insert(entry.symbol))
     }
 
     /// The symbol of exactly this text, if it has one.
-    #[inline]
     pub fn find_string(&self, text: &[u8]) -> Option<Symbol> {
-        self.exact.get(text).map(|entry| entry.symbol)
+        self.find(text, 0..text.len()).map(|entry| entry.symbol)
     }
 
     /// The symbol of the name with this text in any letter case, if there is one.

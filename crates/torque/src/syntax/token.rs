@@ -48,6 +48,8 @@ macro_rules! token_kinds {
             $(#[doc = concat!("`", $spelling, "`")] $name,)*
         }
 
+        const SPELLINGS: &[&str] = &["SPC", "TAB", "NL", $($spelling),*];
+
         impl TokenKind {
             /// How a keyword or a sign is written.
             pub fn spelling(self) -> Option<&'static str> {
@@ -72,6 +74,22 @@ token_kinds! {
 }
 
 impl TokenKind {
+    /// A quick test that every keyword passes, and few other words do.
+    #[inline(always)]
+    pub(super) fn may_be_keyword(first: u8, length: usize) -> bool {
+        /// For each first byte, a bit for each length.
+        static LENGTHS: [u16; 256] = {
+            let mut table = [0; 256];
+            let mut index = 0;
+            while index < SPELLINGS.len() {
+                table[SPELLINGS[index].as_bytes()[0] as usize] |= 1 << SPELLINGS[index].len();
+                index += 1;
+            }
+            table
+        };
+        LENGTHS[first as usize] >> length.min(15) & 1 != 0
+    }
+
     /// The kind of an identifier-like text: a keyword, a word operator, or [`Self::Word`].
     #[inline]
     pub fn of_word(text: &[u8], syntax: Syntax) -> Self {
@@ -100,6 +118,13 @@ impl TokenKind {
             b"namespace" if syntax == Syntax::LateTorque => Self::Namespace,
             _ => Self::Word,
         }
+    }
+
+    /// Whether an identifier-like text is a keyword or a word operator.
+    #[inline]
+    pub fn is_keyword(text: &[u8], syntax: Syntax) -> bool {
+        text.first().is_some_and(|&first| Self::may_be_keyword(first, text.len()))
+            && Self::of_word(text, syntax) != Self::Word
     }
 
     /// Whether this is a comment.

@@ -138,6 +138,7 @@ impl<'a> Lifter<'_, 'a> {
         )
     }
 
+    #[inline(always)]
     fn name(&self, index: usize) -> Lift<Name> {
         let name = self.build.names.get(self.operand(index));
         name.ok_or_else(|| no_source(self.current.address, "a name is missing"))

@@ -12,7 +12,9 @@ use crate::target::{Syntax, TARGETS};
 const QUOTED_BYTES: usize = 32;
 
 /// Words that start a statement or an expression in Torque engines later than any target.
-const LATER_WORDS: [&[u8]; 4] = [b"foreach", b"singleton", b"assert", b"foreach$"];
+const LATER_WORDS: [&[u8]; 2] = [b"foreach", b"singleton"];
+
+pub(super) const ARROW_ADVICE: &str = "`->` and `-->` come from a later Torque than any target";
 
 impl Parser<'_> {
     #[cold]
@@ -31,6 +33,7 @@ impl Parser<'_> {
         while self.token.kind != Kind::End {
             self.token = self.lexer.token();
         }
+        self.next = self.ahead.len();
         self.last_error = Some(self.token.span);
     }
 
@@ -81,7 +84,7 @@ impl Parser<'_> {
 
     /// Takes the `;` that ends a statement. One that is missing at the end of a line or block is
     /// reported, and parsing goes on as if it were there.
-    #[inline]
+    #[inline(always)]
     pub(super) fn semicolon(&mut self) -> Parse<()> {
         if self.eat(Kind::Semicolon) { Ok(()) } else { self.missing_semicolon() }
     }
@@ -130,23 +133,14 @@ impl Parser<'_> {
     fn advice(&self) -> Option<String> {
         let (before, text) = (self.text_of(self.previous), self.text_of(self.token));
         let advice = match (self.previous.kind, self.token.kind) {
-            (Kind::Word, _) if LATER_WORDS.contains(&before) => return Some(later_word(before)),
-            (Kind::Word, _) if before == b"do" => {
-                "`do` loops came with Torque 1.4 (target `tge14`); use `while`"
-            }
-            (Kind::Operator(_), Kind::Operator(_)) | (Kind::Decrement, Kind::Operator(_))
-                if text == b">" =>
-            {
-                "`->` and `-->` come from a later Torque than any target"
-            }
+            (_, Kind::Word) if text == b"in" => return Some(later_word(b"foreach")),
+            (Kind::Operator(_), Kind::Operator(_)) if text == b">" => ARROW_ADVICE,
             (Kind::Variable, _) if before.contains(&b':') && !before.contains_str("::") => {
                 "a variable's name can hold `:`, so put a space before the `:` of `?:`"
             }
             (_, Kind::Variable) if text[0] == b'%' && self.previous.line == self.token.line => {
                 "an operator is missing; for a remainder, put a space after `%`"
             }
-            (Kind::Integer, Kind::CloseParen | Kind::Semicolon) => return None,
-            (Kind::Dot, _) => "a number needs a digit after its point",
             (_, Kind::Increment | Kind::Decrement) => {
                 "`++` and `--` go after a variable or a field"
             }
@@ -165,12 +159,14 @@ impl Parser<'_> {
     /// Advice for a word that would be a keyword in another letter case, or in a later engine.
     pub(super) fn miscased(&self, token: Token) -> Option<String> {
         let text = Some(self.text_of(token)).filter(|_| token.kind == Kind::Word)?;
+        if text == b"do" {
+            return Some("`do` loops came with Torque 1.4 (target `tge14`); use `while`".into());
+        }
         if LATER_WORDS.contains(&text) {
             return Some(later_word(text));
         }
         let spellings = [text.to_ascii_lowercase(), text.to_ascii_uppercase()];
-        let keyword =
-            spellings.iter().find(|word| Kind::of_word(word, self.target.syntax) != Kind::Word)?;
+        let keyword = spellings.iter().find(|word| Kind::is_keyword(word, self.target.syntax))?;
         Some(format!("keywords are case-sensitive: write `{}`", keyword.as_bstr()))
     }
 
@@ -221,17 +217,19 @@ impl Parser<'_> {
     }
 
     #[cold]
-    pub(super) fn warn_of_long_token(&mut self) {
-        if !matches!(self.token.kind, Kind::BlockComment | Kind::Illegal) {
+    pub(super) fn remark_on(&mut self, token: Token, is_long: bool) {
+        if token.kind == Kind::BlockComment {
+            self.require(
+                Syntax::LateTorque,
+                token.span,
+                "`/* */` comments",
+                "start each line with `//`",
+            );
+        } else if is_long && token.kind != Kind::Illegal {
             let message = format!(
                 "the game's compiler has no room for a token of {ENGINE_TOKEN_BYTES} bytes or more"
             );
-            self.warn(
-                "engine-limit",
-                self.token.span,
-                message,
-                "split it, or ship only the `.dso`",
-            );
+            self.warn("engine-limit", token.span, message, "split it, or ship only the `.dso`");
         }
     }
 

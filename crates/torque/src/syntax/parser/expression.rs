@@ -8,7 +8,9 @@ use crate::number::leading_number;
 use crate::syntax::ast::{
     Assign, Call, Chain, Change, Choice, Expr, ExprKind, Link, Name, Owner, Place,
 };
-use crate::syntax::{BinaryOperator, Symbol, TokenKind as Kind, UnaryOperator, literal};
+use crate::syntax::{
+    BinaryOperator, Symbol, Token, TokenKind as Kind, UnaryOperator, literal, scan,
+};
 use crate::target::Syntax;
 
 /// A chain being parsed: its first operand, and where its links start on the parser's stack.
@@ -34,7 +36,9 @@ impl<'a> OperatorParser for Parser<'a> {
         }
     }
 
+    /// A right operand is one level deeper, until it is combined.
     fn skip_operator(&mut self) {
+        self.depth += 1;
         self.advance();
     }
 
@@ -44,6 +48,7 @@ impl<'a> OperatorParser for Parser<'a> {
         (operator, span): Self::Operator,
         right: OpenChain<'a>,
     ) -> OpenChain<'a> {
+        self.depth -= 1;
         let operand = self.close_chain(right);
         self.links.push(Link { operator, span, operand });
         left
@@ -51,8 +56,35 @@ impl<'a> OperatorParser for Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn expr(&mut self) -> Parse<Expr<'a>> {
+        let Token { kind, span, .. } = self.token;
+        let ends = |next: &Token| {
+            matches!(
+                next.kind,
+                Kind::Semicolon | Kind::Comma | Kind::CloseParen | Kind::CloseBracket
+            )
+        };
+        // Most expressions are one token, and need none of the machinery for operators.
+        let kind = match kind {
+            _ if !self.ahead.get(self.next).is_some_and(ends) => return self.compound(),
+            Kind::Text => ExprKind::Text(self.string()?),
+            Kind::Integer => ExprKind::Integer(self.integer()),
+            Kind::Variable => {
+                let name = Name { symbol: self.symbols.name_in(self.text, span.range()), span };
+                ExprKind::Place(self.arena.alloc(Place {
+                    owner: Owner::Variable,
+                    name,
+                    subscripts: &[],
+                }))
+            }
+            _ => return self.compound(),
+        };
+        self.advance();
+        Ok(Expr { kind, span })
+    }
+
+    fn compound(&mut self) -> Parse<Expr<'a>> {
         let first = self.unary()?;
         match self.token.kind {
             Kind::Operator(_) | Kind::Question => self.operators_after(first),
@@ -86,7 +118,7 @@ impl<'a> Parser<'a> {
     }
 
     /// An expression that runs from `start` to the last token used.
-    #[inline]
+    #[inline(always)]
     pub(super) fn node(&self, start: Span, kind: ExprKind<'a>) -> Expr<'a> {
         Expr { kind, span: self.since(start) }
     }
@@ -141,7 +173,7 @@ impl<'a> Parser<'a> {
         self.word("the name of a field or method")
     }
 
-    #[inline]
+    #[inline(always)]
     fn primary(&mut self) -> Parse<ExprKind<'a>> {
         let kind = match self.token.kind {
             Kind::Variable => {
@@ -217,10 +249,11 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn string(&mut self) -> Parse<Symbol> {
-        let quoted = self.text_of(self.token);
-        let body = &quoted[1..quoted.len() - 1];
-        let text = if body.contains(&b'\\') { self.unescape(body)? } else { body };
-        Ok(self.symbols.string(text))
+        let body = self.token.span.start as usize + 1..self.token.span.end as usize - 1;
+        if scan::plain_text_end(self.text, body.start, self.text[body.end]) == body.end {
+            return Ok(self.symbols.string_in(self.text, body));
+        }
+        self.unescape(&self.text[body]).map(|text| self.symbols.string(text))
     }
 
     fn unescape(&mut self, body: &[u8]) -> Parse<&'a [u8]> {
@@ -246,6 +279,7 @@ impl<'a> Parser<'a> {
         Ok(self.arena.alloc_slice_copy(&self.unescaped))
     }
 
+    #[inline(always)]
     fn word_or_call(&mut self) -> Parse<ExprKind<'a>> {
         let name = self.take_name();
         match self.token.kind {
@@ -281,7 +315,7 @@ impl<'a> Parser<'a> {
         })))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn subscripts(&mut self) -> Parse<&'a [Expr<'a>]> {
         if !self.eat(Kind::OpenBracket) {
             return Ok(&[]);

@@ -13,10 +13,13 @@ use opsmith_base::{Diagnostic, Diagnostics, SourceFile, Span};
 
 use super::ast::{Assign, Expr, Link, Name, Script, Statement};
 use super::{Arena, Lexer, Symbols, Token, TokenKind};
-use crate::target::{Syntax, Target};
+use crate::target::Target;
 
 /// The engine's lexer has room for a token of less than this many bytes.
 const ENGINE_TOKEN_BYTES: u32 = 4096;
+
+/// How many tokens are lexed at a time: a tight loop is quicker than a call for each.
+const BATCH_TOKENS: usize = 256;
 
 /// A tree and what was wrong with its source.
 #[derive(Debug)]
@@ -51,6 +54,8 @@ pub fn parse_with<'a>(
         text: lexer.text(),
         target,
         lexer,
+        ahead: Vec::with_capacity(BATCH_TOKENS),
+        next: 0,
         token: start,
         previous: start,
         symbols,
@@ -80,6 +85,9 @@ struct Parser<'a> {
     text: &'a [u8],
     target: &'static Target,
     lexer: Lexer<'a>,
+    /// Tokens that the lexer has given, and the index of the one after [`Self::token`].
+    ahead: Vec<Token>,
+    next: usize,
     /// The next token to be used.
     token: Token,
     previous: Token,
@@ -106,24 +114,38 @@ fn finish_list<'a, T: Copy>(arena: &'a Arena, stack: &mut Vec<T>, start: usize) 
 
 impl<'a> Parser<'a> {
     /// Steps over the next token, which becomes [`Self::previous`].
+    #[inline(always)]
     fn advance(&mut self) {
         self.previous = self.token;
-        loop {
-            self.token = self.lexer.token();
-            if self.token.span.end - self.token.span.start >= ENGINE_TOKEN_BYTES {
-                self.warn_of_long_token();
+        self.token = match self.ahead.get(self.next) {
+            Some(&token) => token,
+            None => self.read_ahead(),
+        };
+        self.next += 1;
+    }
+
+    /// Lexes a batch of tokens without their comments, and gives the first. One that deserves a
+    /// remark starts a batch, so that remarks come in order.
+    #[inline(never)]
+    fn read_ahead(&mut self) -> Token {
+        let (mut lexer, mut ahead) = (self.lexer.clone(), std::mem::take(&mut self.ahead));
+        ahead.clear();
+        while ahead.len() < BATCH_TOKENS {
+            let token = lexer.token();
+            let is_long = token.span.end - token.span.start >= ENGINE_TOKEN_BYTES;
+            if is_long || matches!(token.kind, TokenKind::BlockComment | TokenKind::End) {
+                if !ahead.is_empty() {
+                    lexer.rewind_to(token);
+                    break;
+                }
+                self.remark_on(token, is_long);
             }
-            match self.token.kind {
-                TokenKind::LineComment => {}
-                TokenKind::BlockComment => self.require(
-                    Syntax::LateTorque,
-                    self.token.span,
-                    "`/* */` comments",
-                    "start each line with `//`",
-                ),
-                _ => return,
+            if !token.kind.is_comment() {
+                ahead.push(token);
             }
         }
+        (self.lexer, self.ahead, self.next) = (lexer, ahead, 0);
+        self.ahead[0]
     }
 
     #[inline]
@@ -131,7 +153,7 @@ impl<'a> Parser<'a> {
         self.token.kind == kind
     }
 
-    #[inline]
+    #[inline(always)]
     fn eat(&mut self, kind: TokenKind) -> bool {
         let found = self.at(kind);
         if found {
@@ -140,14 +162,15 @@ impl<'a> Parser<'a> {
         found
     }
 
-    #[inline]
+    #[inline(always)]
     fn expect(&mut self, kind: TokenKind) -> Parse<()> {
         if self.eat(kind) { Ok(()) } else { Err(self.missing(kind)) }
     }
 
     /// The token after the next.
     fn peek(&self) -> Token {
-        self.lexer.clone().find(|token| !token.kind.is_comment()).unwrap_or(self.token)
+        let mut rest = self.ahead[self.next..].iter().copied().chain(self.lexer.clone());
+        rest.find(|token| !token.kind.is_comment()).unwrap_or(self.token)
     }
 
     #[inline]
@@ -162,15 +185,17 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the next token as a name.
-    #[inline]
+    #[inline(always)]
     fn take_name(&mut self) -> Name {
-        let name =
-            Name { symbol: self.symbols.name(self.text_of(self.token)), span: self.token.span };
+        let name = Name {
+            symbol: self.symbols.name_in(self.text, self.token.span.range()),
+            span: self.token.span,
+        };
         self.advance();
         name
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&mut self, what: &str) -> Parse<Name> {
         if self.at(TokenKind::Word) { Ok(self.take_name()) } else { Err(self.missing_name(what)) }
     }
@@ -183,7 +208,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Runs `part`. If it fails, drops what it left half built and skips to the next statement.
-    #[inline]
+    #[inline(always)]
     fn recovering<T>(&mut self, part: impl FnOnce(&mut Self) -> Parse<T>) -> Option<T> {
         let (start, depth) = (self.token, self.depth);
         let lengths = (self.statements.len(), self.exprs.len(), self.links.len(), self.slots.len());

@@ -117,9 +117,7 @@ impl<'a> Parser<'a> {
                     "move it above the first `new`",
                 );
             }
-            if let Some(slot) = self.recovering(Self::slot) {
-                self.slots.push(slot);
-            }
+            self.recovering(Self::slot);
         }
         self.depth -= 1;
         self.close_brace(open);
@@ -129,8 +127,8 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    #[inline]
-    fn slot(&mut self) -> Parse<Assign<'a>> {
+    #[inline(always)]
+    fn slot(&mut self) -> Parse<()> {
         let first = self.token;
         let (name, subscripts) = if self.eat(Kind::Datablock) {
             (None, &[][..])
@@ -143,10 +141,11 @@ impl<'a> Parser<'a> {
         let name = name
             .unwrap_or_else(|| Name { symbol: self.symbols.name(b"datablock"), span: first.span });
         self.semicolon()?;
-        Ok(Assign {
+        self.slots.push(Assign {
             place: Place { owner: Owner::Declared, name, subscripts },
             change: Change::Set,
             value,
-        })
+        });
+        Ok(())
     }
 }

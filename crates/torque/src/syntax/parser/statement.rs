@@ -1,7 +1,9 @@
 //! Statements and blocks.
 
+use bstr::ByteSlice;
 use opsmith_base::{Diagnostic, Span};
 
+use super::errors::ARROW_ADVICE;
 use super::{Parse, Parser, Reported, finish_list};
 use crate::syntax::ast::{
     Assign, Block, Branch, Case, Change, Expr, ExprKind, If, Loop, LoopForm, Statement,
@@ -29,6 +31,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A statement that ends in `;`.
+    #[inline(always)]
     fn simple_statement(&mut self, line: &mut u32) -> Parse<StatementKind<'a>> {
         let first = self.token;
         let kind = match first.kind {
@@ -75,7 +78,7 @@ impl<'a> Parser<'a> {
         Ok(kind)
     }
 
-    #[inline]
+    #[inline(always)]
     fn action(&mut self, first: Token) -> Parse<Expr<'a>> {
         let expr = self.expr()?;
         if expr.is_action() && self.at(Kind::Semicolon) {
@@ -88,7 +91,7 @@ impl<'a> Parser<'a> {
     #[cold]
     fn doubtful_action(&mut self, first: Token, expr: Expr<'a>) -> Parse<Expr<'a>> {
         if let Some(advice) = self.miscased(first) {
-            return Err(self.fail(first.span, "this word starts no statement", &advice));
+            return Err(self.fail(first.span, "no statement starts with this word", &advice));
         }
         if expr.is_action() {
             return Ok(expr);
@@ -97,6 +100,7 @@ impl<'a> Parser<'a> {
             return Err(self.unexpected("an assignment or a call"));
         }
         let help = match expr.kind {
+            _ if self.text[expr.span.range()].contains_str("-->") => ARROW_ADVICE,
             ExprKind::Group(_) if expr.ungrouped().is_action() => "remove the parentheses",
             ExprKind::Chain(chain) if chain.last_operator() == BinaryOperator::Equal => {
                 "to assign, write `=`"
