@@ -124,7 +124,7 @@ fn rows(list: &Path) -> Result<Vec<(String, String)>> {
 }
 
 fn round_trips(binary: &Path, folder: &Path, table: &mut Table) -> Result<()> {
-    let files = super::compiled_files(folder)?;
+    let files = super::files(folder, &["dso"])?;
     for (way, verbs) in
         [("source", ["decompile", "compile"]), ("listing", ["disassemble", "assemble"])]
     {

@@ -26,7 +26,7 @@ impl Likeness {
             "| folder | pairs | rebuilt by `--like` | functions like the author's |\n|---|---|---|---|"
         );
         for folder in &self.folders {
-            let mut compiled = super::compiled_files(folder)?;
+            let mut compiled = super::files(folder, &["dso"])?;
             compiled.retain(|path| path.with_extension("").is_file());
             let mut tally = Tally { prints_misses: self.misses, ..Tally::default() };
             for path in &compiled {

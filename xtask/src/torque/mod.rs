@@ -32,12 +32,12 @@ impl Task {
     }
 }
 
-/// The compiled files under a folder, in order.
-fn compiled_files(folder: &Path) -> Result<Vec<PathBuf>> {
+/// The files under a folder that have one of these extensions, in order.
+fn files(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
     let mut paths = entries.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
     paths.retain(|path| {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dso"))
+        path.extension().is_some_and(|extension| extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted)))
     });
     Ok(paths)
 }
