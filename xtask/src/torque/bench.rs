@@ -31,25 +31,38 @@ impl Bench {
             command.args([verb, "-j", "1", "-o"]).arg(output).arg(input);
             command
         };
-        let (retail, construction) = (self.corpus.join("torque/t2-retail"), self.corpus.join("torque/t2-construction"));
+        let (retail, construction) =
+            (self.corpus.join("torque/t2-retail"), self.corpus.join("torque/t2-construction"));
         // V12 passes over the missions, which opsmith would check.
         let scripts = tempfile::tempdir()?;
         copy_scripts(&retail, scripts.path())?;
         let races = [
-            ("compile", "`.cs` and `.gui` of `t2-retail`, against V12", scripts.path(), &self.v12, 10.0),
+            (
+                "compile",
+                "`.cs` and `.gui` of `t2-retail`, against V12",
+                scripts.path(),
+                &self.v12,
+                10.0,
+            ),
             ("decompile", "`t2-construction`, against turd", &construction, &self.turd, 8.0),
         ];
         for (verb, what, input, template, bar) in races {
-            let [our, their] = race(self.rounds, [&|output| ours(verb, input, output), &|output| peer(template, input, output)])?;
+            let [our, their] = race(
+                self.rounds,
+                [&|output| ours(verb, input, output), &|output| peer(template, input, output)],
+            )?;
             let ratio = their.cpu / our.cpu;
             let result = format!("{:.3} s against {:.3} s: {ratio:.1}x", our.cpu, their.cpu);
             table.row(format!("`{verb}` of {what}"), result, format!("{bar}x"), ratio >= bar);
         }
-        let [copy, whole, listing] = race(self.rounds, [
-            &|output| peer("cp -r {in} {out}", scripts.path(), output),
-            &|output| ours("compile", &retail, output),
-            &|output| ours("disassemble", &construction, output),
-        ])?;
+        let [copy, whole, listing] = race(
+            self.rounds,
+            [
+                &|output| peer("cp -r {in} {out}", scripts.path(), output),
+                &|output| ours("compile", &retail, output),
+                &|output| ours("disassemble", &construction, output),
+            ],
+        )?;
         table.figure("`cp -r` of the same `.cs` and `.gui`", format!("{:.3} s", copy.cpu));
         table.figure("`compile` of `t2-retail` with its missions", format!("{:.3} s", whole.cpu));
         table.figure("`disassemble` of `t2-construction`", format!("{:.3} s", listing.cpu));

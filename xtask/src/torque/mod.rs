@@ -37,7 +37,9 @@ fn files(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
     let mut paths = entries.map(|entry| Ok(entry?.into_path())).collect::<Result<Vec<_>>>()?;
     paths.retain(|path| {
-        path.extension().is_some_and(|extension| extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted)))
+        path.extension().is_some_and(|extension| {
+            extensions.iter().any(|wanted| extension.eq_ignore_ascii_case(wanted))
+        })
     });
     Ok(paths)
 }

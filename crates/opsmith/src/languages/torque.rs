@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use crate::job::foreign_target;
 use crate::toolchain::{Earlier, ListingStyle, Stage, unsupported};
-use crate::{Form, Job, Product, Settings, Toolchain};
+use crate::{Form, Job, Product, Toolchain};
 
 /// The TorqueScript toolchain.
 pub struct Torque;
@@ -115,12 +115,8 @@ impl Toolchain for Torque {
         read(job).map(|(dso, code)| decompile::outline(&dso, &code)).into()
     }
 
-    fn settings_like(&self, _job: &Job, compiled: &[u8]) -> Vec<Settings> {
-        let target = Dso::read(compiled).ok().map(|(dso, _)| dso.target.name.to_owned());
-        target
-            .map(|target| Settings { target: Some(target), ..Settings::default() })
-            .into_iter()
-            .collect()
+    fn target_shown(&self, job: &Job) -> Option<&'static str> {
+        read(job).ok().map(|(dso, _)| dso.target.name)
     }
 }
 

@@ -61,6 +61,9 @@ const RECEIVERS: &str = "%this|%data|%game|%obj|%db|%datablock";
 /// The first parameters of a function that is given to `addMessageCallback`.
 const MESSAGE_CALLBACK: &str = "%msgType %msgString";
 
+/// The name of a parameter that has no customary one.
+const UNUSED: &[u8] = b"%unused";
+
 /// Each lost parameter's offset, in order, with a name for it.
 pub(super) fn name_parameters<'a>(
     arena: &'a Arena,
@@ -87,30 +90,28 @@ pub(super) fn name_parameters<'a>(
     }
     let has_messages = symbols.find_name(b"addMessageCallback").is_some();
     let mut serials: HashMap<usize, usize> = HashMap::default();
-    let next_offsets = uses.keys().skip(1).map(Some).chain([None]);
-    let name_one =
-        |((&offset, places), next): ((&u32, &Vec<(Instruction, usize)>), Option<&u32>)| {
-            let length = next.map(|next| (next - offset - 1) as usize);
-            let is_free = |name: &[u8]| symbols.find_name(name).is_none();
-            let customs = places.iter().flat_map(|&(function, position)| {
+    let mut names = Vec::with_capacity(uses.len());
+    while let Some((offset, places)) = uses.pop_first() {
+        // Only the next offset shows a length, so the last name can have any.
+        let length = uses.keys().next().map(|next| (next - offset - 1) as usize);
+        let is_free = |name: &[u8]| symbols.find_name(name).is_none();
+        let custom = places
+            .iter()
+            .flat_map(|&(function, position)| {
                 customary(dso, code, function, position, has_messages)
-            });
-            let mut customs =
-                customs.filter(|name| length.is_none_or(|length| name.len() == length));
-            let name = customs.find(|name| is_free(name)).map(Vec::from).or_else(|| {
-                let length = length.unwrap_or("%unused".len());
-                let serial = serials.entry(length).or_default();
-                let names = std::iter::from_fn(|| {
-                    placeholder(length, std::mem::replace(serial, *serial + 1))
-                });
-                names.into_iter().find(|name| !name[1].is_ascii_digit() && is_free(name))
-            });
-            let name = name.ok_or_else(|| {
-                no_source(places[0].0.address, "no name has the length of a lost parameter")
-            })?;
-            Ok((offset, symbols.name(arena.alloc_slice_copy(&name))))
-        };
-    uses.iter().zip(next_offsets).map(name_one).collect()
+            })
+            .find(|name| length.is_none_or(|length| name.len() == length) && is_free(name));
+        let name = custom.map(Vec::from).or_else(|| {
+            let length = length.unwrap_or(UNUSED.len());
+            let serial = serials.entry(length).or_default();
+            std::iter::from_fn(|| placeholder(length, std::mem::replace(serial, *serial + 1)))
+                .find(|name| !name[1].is_ascii_digit() && is_free(name))
+        });
+        let cause = "no name has the length of a lost parameter";
+        let name = name.ok_or_else(|| no_source(places[0].0.address, cause))?;
+        names.push((offset, symbols.name(arena.alloc_slice_copy(&name))));
+    }
+    Ok(names)
 }
 
 /// The names that are usual for a parameter in this position of this function.
@@ -145,7 +146,7 @@ fn placeholder(length: usize, serial: usize) -> Option<Vec<u8>> {
     if !(2..MAX_NAME_BYTES).contains(&length) {
         return None;
     }
-    let stem: &[u8] = if length < "%unused".len() { b"%arg" } else { b"%unused" };
+    let stem: &[u8] = if length < UNUSED.len() { b"%arg" } else { UNUSED };
     let mut name: Vec<u8> =
         stem.iter().copied().chain(std::iter::repeat(b'_')).take(length).collect();
     let mut places = name[1..].iter_mut().rev();

@@ -58,11 +58,12 @@ pub fn like(dso: &Dso, code: &Code) -> Record {
 /// Why some code has no source.
 #[cold]
 fn no_source(address: u32, cause: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(
-        "no-source",
-        format!("no TorqueScript gives the code at address {address}: {cause}"),
-    )
-    .help("`opsmith disassemble` gives a listing that can be edited and assembled")
+    refusal(format!("no TorqueScript gives the code at address {address}: {cause}"))
+}
+
+fn refusal(message: String) -> Diagnostic {
+    Diagnostic::error("no-source", message)
+        .help("`opsmith disassemble` gives a listing that can be edited and assembled")
 }
 
 /// The unproven tree of a file.

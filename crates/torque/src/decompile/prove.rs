@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 use opsmith_base::printer::Printer;
 use opsmith_base::{Diagnostic, SourceFile};
 
-use super::no_source;
+use super::{no_source, refusal};
 use crate::compile::{self, Options};
 use crate::format::{Code, Dso, Scope, Tables};
 use crate::record::Record;
@@ -47,9 +47,7 @@ fn attempt(dso: &Dso, code: &Code, body: &[u8], record: &Record) -> Result<Vec<u
 }
 
 fn unproven(cause: impl std::fmt::Display) -> Diagnostic {
-    let mut error = no_source(0, "");
-    error.message = format!("the source for this file cannot be proven: {cause}");
-    error
+    refusal(format!("the source for this file cannot be proven: {cause}"))
 }
 
 /// How much of the start of each table is the same.

@@ -88,17 +88,18 @@ pub fn put_quoted(out: &mut Printer, text: &[u8], quote: u8, syntax: Syntax) {
 }
 
 fn put_escaped(out: &mut Printer, byte: u8, quote: u8, syntax: Syntax) {
-    match byte {
-        b'\n' => out.put("\\n"),
-        b'\r' => out.put("\\r"),
-        b'\t' => out.put("\\t"),
-        _ if byte == quote || byte == b'\\' => out.put([b'\\', byte]),
-        _ if !byte.is_ascii_control() => out.put([byte]),
+    let escape: &[u8] = match byte {
+        b'\n' => b"\\n",
+        b'\r' => b"\\r",
+        b'\t' => b"\\t",
+        _ if byte == quote || byte == b'\\' => &[b'\\', byte],
+        _ if !byte.is_ascii_control() => &[byte],
         _ => match colour_bytes(syntax).iter().position(|&colour| colour == byte) {
-            Some(index) => out.put([b'\\', b'c', COLOUR_CODES[index]]),
+            Some(index) => &[b'\\', b'c', COLOUR_CODES[index]],
             None => return put_hex(out.put("\\x"), byte),
         },
     };
+    out.put(escape);
 }
 
 /// The value of an integer token. A decimal one that is too large gives `None`; the engine clamps it.
