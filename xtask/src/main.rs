@@ -2,6 +2,7 @@
 
 mod bmcl;
 mod bwl;
+mod cob_vm;
 mod measure;
 mod table;
 mod torque;
@@ -17,6 +18,9 @@ enum Task {
     /// TorqueScript: runs over real files, and benchmarks
     #[command(subcommand)]
     Torque(torque::Task),
+    /// The COB machine: runs over real files, and benchmarks
+    #[command(subcommand)]
+    CobVm(cob_vm::Task),
     /// Time the BMCL compiler on long scripts
     BmclSpeed(bmcl::Speed),
     /// Build the workbench
@@ -31,6 +35,7 @@ fn main() -> Result<()> {
         Task::BmclSpeed(speed) => speed.run()?,
         Task::Bwl(task) => task.run()?,
         Task::Binary => println!("{}", measure::opsmith_binary()?.display()),
+        Task::CobVm(task) => task.run()?,
         Task::Torque(task) => task.run()?,
         Task::Web(task) => task.run()?,
     }

@@ -21,6 +21,7 @@ pub use opsmith_bmcl as bmcl;
 pub use opsmith_bwl as bwl;
 pub use opsmith_bytewars as bytewars;
 pub use opsmith_cob as cob;
+pub use opsmith_cob_vm as cob_vm;
 pub use opsmith_torque as torque;
 
 pub use job::Job;

@@ -1,6 +1,7 @@
 //! BOS and COB.
 
 mod includes;
+mod program;
 
 use opsmith_base::outline::Part;
 use opsmith_base::{Diagnostic, Diagnostics, Outcome};

@@ -1,6 +1,7 @@
 //! `opsmith run`: the flags that all languages share, and the choice of a language's runner.
 
 mod bmcl;
+mod bos;
 mod bwl;
 
 use std::num::NonZeroUsize;
@@ -33,6 +34,8 @@ pub struct Run {
     #[arg(long, value_name = "NAME(ARGS)[@TICK[/PERIOD]]")]
     call: Vec<ScheduledCall>,
     #[command(flatten)]
+    bos: bos::Flags,
+    #[command(flatten)]
     bmcl: bmcl::Flags,
     #[command(flatten)]
     bwl: bwl::Flags,
@@ -50,6 +53,7 @@ impl Run {
         let Some(first) = inputs.first() else { return Ok(reporter.finish()) };
         match first.language.name() {
             "bmcl" => reporter.add(bmcl::run(self, shared, first)?)?,
+            "bos" => bos::run(self, shared, &inputs, &mut reporter)?,
             "bwl" => bwl::run(self, shared, &inputs, &mut reporter)?,
             other => bail!("{other} scripts cannot be run"),
         }

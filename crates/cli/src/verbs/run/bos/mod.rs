@@ -1,0 +1,163 @@
+//! `opsmith run` for BOS and COB: plays a unit's life, or the calls that are given.
+
+mod plan;
+mod summary;
+
+use std::io::{self, BufWriter, Write};
+use std::sync::Arc;
+
+use anyhow::Result;
+use opsmith::base::{Diagnostic, Severity};
+use opsmith::cob_vm::{DEFAULT_BUDGET, Fault, Plan, Profile, Program, Record, Simulation};
+use opsmith::inputs::Input;
+use opsmith::languages::bos::Bos;
+use opsmith::{Form, Job};
+use serde_json::{Value, json};
+
+use self::plan::PortSetting;
+use super::Run;
+use crate::arguments::Shared;
+use crate::report::{Report, Reporter};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "For BOS")]
+pub struct Flags {
+    /// Make a port read a value, from a tick on
+    #[arg(long, value_name = "PORT=VALUE[@TICK]")]
+    port: Vec<PortSetting>,
+    /// Report the instructions and threads of each function
+    #[arg(long)]
+    profile: bool,
+    /// Report the lines that never run
+    #[arg(long)]
+    coverage: bool,
+    /// The instructions in one tick after which a loop counts as one that never yields
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_BUDGET)]
+    tick_budget: u64,
+}
+
+/// Runs each script. A trace goes straight to standard output, unless JSON is wanted.
+pub fn run(verb: &Run, shared: &Shared, inputs: &[Input], reporter: &mut Reporter) -> Result<()> {
+    let project = shared.project();
+    for input in inputs.iter().filter(|input| input.language.name() == "bos") {
+        let mut program = None;
+        let mut report = Report::of(input, &project, |job, report| {
+            program = report.absorb(Bos::program(job, input.form));
+            if input.form == Form::Compiled && !shared.quiet {
+                report.diagnostics.extend(assumption(job));
+            }
+        });
+        if let Some(program) = program {
+            let (plan, last_tick) = plan::of(verb, &program, &mut report.diagnostics)?;
+            let plan = Arc::new(plan);
+            Session { verb, shared, program, plan, last_tick, trace: Vec::new() }
+                .run(&mut report)?;
+            if inputs.len() > 1 && !report.text.is_empty() {
+                report.text.splice(..0, format!("{}: ", input.path.display()).into_bytes());
+            }
+        }
+        reporter.add(report)?;
+    }
+    Ok(())
+}
+
+/// A note on the target, if nothing states it.
+fn assumption(job: &Job) -> Option<Diagnostic> {
+    let options = Bos::options(job).ok()?;
+    let message = format!("a compiled file does not name its engine; assuming `{}`", job.target()?);
+    options.stated.target.or(options.configured.target).is_none().then(|| {
+        Diagnostic::new(Severity::Info, "assumed-target", message)
+            .help("name it with `--target ta|tak|recoil`, or with `target` in opsmith.toml")
+    })
+}
+
+struct Session<'a> {
+    verb: &'a Run,
+    shared: &'a Shared,
+    program: Arc<Program>,
+    plan: Arc<Plan>,
+    last_tick: u32,
+    /// The trace, for JSON.
+    trace: Vec<Value>,
+}
+
+impl Session<'_> {
+    /// Plays the units one after another, until one meets a fatal fault. Reports on the last.
+    fn run(mut self, report: &mut Report) -> Result<()> {
+        let Run { units, seed, bos: flags, .. } = self.verb;
+        let mut profile = (flags.profile || flags.coverage).then(|| Profile::new(&self.program));
+        let (mut faults, mut instructions, mut index) = (Vec::<Fault>::new(), 0, 0);
+        let last = loop {
+            let seed = seed.unwrap_or(0).wrapping_add(index as u64);
+            let mut simulation = Simulation::with_plan(&self.program, seed, Arc::clone(&self.plan));
+            simulation.unit.set_budget(flags.tick_budget);
+            profile.into_iter().for_each(|profile| simulation.unit.start_profile(profile));
+            self.play(&mut simulation, index)?;
+            profile = simulation.unit.take_profile();
+            instructions += simulation.unit.instructions();
+            for fault in simulation.unit.faults() {
+                if !faults.iter().any(|known| known.repeats(fault)) {
+                    faults.push(*fault);
+                    let replay =
+                        (index > 0).then(|| format!("met by unit {index}: `--seed {seed}`"));
+                    let mut diagnostic = fault.diagnostic(&self.program);
+                    diagnostic.help.extend(replay);
+                    report.diagnostics.push(diagnostic);
+                }
+            }
+            index += 1;
+            if simulation.unit.is_halted() || index == units.get() {
+                break simulation;
+            }
+        };
+        summary::state(&last, index, instructions, report);
+        summary::faults(&faults, &self.program, report);
+        if let Some(profile) = &profile {
+            flags.profile.then(|| summary::profile(profile, &self.program, report));
+            flags.coverage.then(|| summary::coverage(profile, &self.program, report));
+        }
+        if self.verb.trace {
+            report.fields.insert("trace".into(), self.trace.into());
+        }
+        if self.shared.json || self.shared.quiet {
+            report.text.clear();
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, simulation: &mut Simulation, index: usize) -> Result<()> {
+        if self.verb.trace {
+            simulation.unit.start_trace();
+            let mut out = BufWriter::new(io::stdout().lock());
+            for tick in 0..=self.last_tick {
+                simulation.run_until(tick);
+                for record in simulation.unit.take_trace() {
+                    self.show(&record, index, &mut out)?;
+                }
+                if simulation.is_over() {
+                    break;
+                }
+            }
+            out.flush()?;
+        }
+        simulation.run_until(self.last_tick);
+        simulation.unit.check_waits();
+        Ok(())
+    }
+
+    fn show(&mut self, record: &Record, unit: usize, out: &mut impl Write) -> io::Result<()> {
+        let Record { tick, slot, function, event } = record;
+        let function = &self.program.functions()[*function as usize];
+        let text = event.describe(&self.program);
+        if self.shared.json {
+            self.trace.push(json!({
+                "unit": unit, "tick": tick, "thread": slot, "function": function, "text": text,
+            }));
+            return Ok(());
+        }
+        if self.verb.units.get() > 1 {
+            write!(out, "unit {unit} ")?;
+        }
+        writeln!(out, "{tick:>5} {slot:>2} {function:<18} {text}")
+    }
+}
