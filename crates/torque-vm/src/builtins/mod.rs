@@ -1,0 +1,179 @@
+//! The console's built-in functions, in one table for each topic.
+
+mod console;
+mod files;
+mod maths;
+mod objects;
+mod schedule;
+mod sets;
+mod text;
+mod units;
+mod vectors;
+
+use bstr::ByteSlice;
+
+use crate::names::Symbol;
+use crate::namespaces::{Body, Entry};
+use crate::objects::{Object, ObjectId};
+use crate::value::{MAX_TEXT_BYTES, Value};
+use crate::{Host, Machine};
+
+/// What a built-in gives.
+pub enum Reply {
+    Text(Value),
+    Integer(i32),
+    Float(f32),
+    /// A result that comes with a warning about the arguments.
+    Refused(Option<i32>, &'static str),
+    /// The result would pass the limit on texts.
+    TooLong,
+    /// There was no call, so the string register stays as it was.
+    Failed,
+}
+
+impl Reply {
+    pub const NOTHING: Self = Self::Text(Value::Empty);
+
+    #[inline]
+    pub fn into_value(self) -> Value {
+        match self {
+            Self::Text(value) => value,
+            Self::Integer(value) | Self::Refused(Some(value), _) => Value::Integer(value),
+            Self::Float(value) => Value::of_float(value.into()),
+            Self::Refused(None, _) | Self::TooLong | Self::Failed => Value::Empty,
+        }
+    }
+
+    /// The text of some parts, one after another.
+    pub fn joined(parts: &[&[u8]]) -> Self {
+        match parts.iter().map(|part| part.len()).sum::<usize>() {
+            ..=MAX_TEXT_BYTES => parts.concat().into(),
+            _ => Self::TooLong,
+        }
+    }
+}
+
+impl From<&[u8]> for Reply {
+    #[inline]
+    fn from(text: &[u8]) -> Self {
+        if text.len() > MAX_TEXT_BYTES { Self::TooLong } else { Self::Text(text.into()) }
+    }
+}
+
+impl From<Vec<u8>> for Reply {
+    fn from(text: Vec<u8>) -> Self {
+        text[..].into()
+    }
+}
+
+impl From<bool> for Reply {
+    fn from(truth: bool) -> Self {
+        Self::Integer(truth.into())
+    }
+}
+
+impl From<()> for Reply {
+    fn from((): ()) -> Self {
+        Self::NOTHING
+    }
+}
+
+/// All that a built-in with effects can reach.
+pub struct Context<'a> {
+    pub machine: &'a mut Machine,
+    pub host: &'a mut dyn Host,
+}
+
+impl Context<'_> {
+    fn intern(&mut self, name: &Value) -> Symbol {
+        self.machine.names.intern(&name.bytes())
+    }
+
+    fn find(&self, object: &Value) -> Option<ObjectId> {
+        self.machine.objects.find(object, &self.machine.names)
+    }
+
+    fn print(&mut self, line: impl AsRef<[u8]>) {
+        self.machine.budget.charge_bytes(line.as_ref().len());
+        self.host.print(crate::Stream::Output, line.as_ref());
+    }
+}
+
+/// The code of a built-in. A method gets its object apart from its other arguments.
+#[derive(Clone, Copy, Debug)]
+pub enum Action {
+    /// A function of its arguments alone.
+    Pure(fn(&[Value]) -> Reply),
+    Function(fn(Context, &[Value]) -> Reply),
+    /// A method that changes nothing.
+    Query(fn(&Machine, &Object, &[Value]) -> Reply),
+    Method(fn(Context, ObjectId, &[Value]) -> Reply),
+}
+
+#[derive(Debug)]
+pub struct Builtin {
+    /// How it is called: `Class::name(needed, [optional], ...)`.
+    pub usage: &'static str,
+    pub action: Action,
+    /// The fewest and the most arguments, with a method's object.
+    arguments: (usize, usize),
+}
+
+impl Builtin {
+    /// Counts the arguments in `usage`.
+    pub const fn new(usage: &'static str, action: Action) -> Self {
+        let is_method = matches!(action, Action::Query(_) | Action::Method(_));
+        let (bytes, mut at) = (usage.as_bytes(), 1);
+        let (mut needed, mut optional, mut is_open) = (is_method as usize, 0, false);
+        while at < bytes.len() {
+            match (bytes[at - 1], bytes[at]) {
+                (b'(' | b' ', b'[') => optional += 1,
+                (b'(' | b' ', b'.') => is_open = true,
+                (b'(' | b' ', b'a'..=b'z') => needed += 1,
+                _ => {}
+            }
+            at += 1;
+        }
+        Self { usage, action, arguments: (needed, if is_open { usize::MAX } else { needed + optional }) }
+    }
+
+    #[inline]
+    pub fn accepts(&self, count: usize) -> bool {
+        (self.arguments.0..=self.arguments.1).contains(&count)
+    }
+}
+
+/// A table of built-ins: each row is a kind of [`Action`], a usage and the code.
+macro_rules! builtins {
+    ($($kind:ident $usage:literal => $code:expr;)*) => {
+        pub static BUILTINS: &[$crate::builtins::Builtin] =
+            &[$($crate::builtins::Builtin::new($usage, $crate::builtins::Action::$kind($code))),*];
+    };
+}
+pub(crate) use builtins;
+
+/// Defines a table of built-ins in the machine.
+pub fn define(machine: &mut Machine, table: &'static [Builtin]) {
+    for builtin in table {
+        let qualified = builtin.usage.as_bytes().split_str("(").next().unwrap_or_default();
+        let (namespace, name) = qualified.split_once_str("::").unwrap_or((b"", qualified));
+        let [namespace, name] = [namespace, name].map(|name| machine.names.intern(name));
+        let (package, body) = (Symbol::NONE, Body::Builtin(builtin));
+        machine.namespaces.define(Entry { package, namespace, name, body });
+    }
+}
+
+pub fn install(machine: &mut Machine) {
+    let tables = [
+        console::BUILTINS,
+        files::BUILTINS,
+        maths::BUILTINS,
+        objects::BUILTINS,
+        schedule::BUILTINS,
+        sets::BUILTINS,
+        text::BUILTINS,
+        units::BUILTINS,
+        vectors::BUILTINS,
+    ];
+    tables.into_iter().for_each(|table| define(machine, table));
+}

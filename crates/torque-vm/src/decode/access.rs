@@ -1,0 +1,115 @@
+//! Reads, stores and updates of variables and fields. The engine selects a place with one group
+//! of instructions and uses it with the next; here the two groups become one operation.
+
+use opsmith_torque::format::Instruction;
+use opsmith_torque::isa::Opcode::{self, *};
+
+use super::Translator;
+use super::trees::{arithmetic, bitwise};
+use crate::program::{Float, Operation, Place, Text, Uint};
+
+/// The instructions that use a selected place, each for an integer, a float and a text.
+struct Uses {
+    load: [Opcode; 3],
+    save: [Opcode; 3],
+}
+
+const OF_VARIABLE: Uses = Uses {
+    load: [LoadVarUint, LoadVarFloat, LoadVarStr],
+    save: [SaveVarUint, SaveVarFloat, SaveVarStr],
+};
+const OF_FIELD: Uses = Uses {
+    load: [LoadFieldUint, LoadFieldFloat, LoadFieldStr],
+    save: [SaveFieldUint, SaveFieldFloat, SaveFieldStr],
+};
+
+impl Translator<'_> {
+    /// Translates from the instruction that selects a place to the last one that uses it.
+    pub(super) fn access(&mut self, first: Instruction) -> Option<Operation> {
+        let (place, uses) = match first.opcode {
+            SetVar | SetVarCreate => (self.variable(self.operands(first)[0]), OF_VARIABLE),
+            SetVarArray | SetVarArrayCreate => {
+                let is_replaced = matches!(self.peek(0), Some(TerminateRewind | LoadVarStr));
+                (Place::Element(self.text(!is_replaced && self.is_register_read(0))), OF_VARIABLE)
+            }
+            _ => (self.field(first.opcode == SetObject)?, OF_FIELD),
+        };
+        self.store(place, &uses).or_else(|place| self.load(place, &uses).ok_or(())).ok()
+    }
+
+    fn variable(&mut self, operand: u32) -> Place {
+        let name = self.file.symbol(operand);
+        if self.file.names.text(name).starts_with(b"$") {
+            Place::Global(name)
+        } else if self.is_function {
+            Place::Local(*self.slots.entry(name).or_insert_with(|| {
+                self.slot_count += 1;
+                self.slot_count as u32 - 1
+            }))
+        } else {
+            Place::Borrowed(name)
+        }
+    }
+
+    fn field(&mut self, has_object: bool) -> Option<Place> {
+        let selection = self.steps.get(self.next)?.instruction;
+        let name = self.accept(&[SetField]).then(|| self.operands(selection)[0])?;
+        let name = self.file.symbol(name);
+        let has_subscript = self.accept(&[TerminateRewind, SetFieldArray]);
+        // Only the read of a number leaves the object or the subscript in the register.
+        let is_number = matches!(self.peek(0), Some(LoadFieldUint | LoadFieldFloat));
+        let is_update = matches!(self.peek(2), Some(SaveFieldUint | SaveFieldFloat));
+        let is_read_later = is_number && !is_update && self.is_register_read(0);
+        if has_object && has_subscript && is_read_later {
+            self.out.emit(Operation::Exchange);
+            let (object, subscript) = self.out.open((Text::Pop, Box::new(Text::Register)));
+            return Some(Place::Field { object: Some(object), name, subscript: Some(subscript) });
+        }
+        let object = has_object.then(|| self.text(is_read_later));
+        let subscript = has_subscript.then(|| Box::new(self.out.held()));
+        Some(Place::Field { object, name, subscript })
+    }
+
+    /// A store or an update, if one comes next; otherwise the place is given back.
+    fn store(&mut self, place: Place, uses: &Uses) -> Result<Operation, Place> {
+        let ([load_uint, load_float, _], [save_uint, save_float, save_text]) = (uses.load, uses.save);
+        let operator = self.peek(1).unwrap_or(Invalid);
+        Ok(if self.accept(&[TerminateRewind, save_text]) {
+            Operation::StoreText { place, value: self.out.held(), keeps: self.is_register_read(0) }
+        } else if self.accept(&[save_text]) {
+            let is_plain = !matches!(place, Place::Element(_) | Place::Field { .. });
+            let value = is_plain.then(|| self.out.text()).ok_or_else(|| place.clone())?;
+            let keeps = !matches!(value, Text::Register) && self.is_register_read(0);
+            Operation::StoreText { place, value, keeps }
+        } else if self.accept(&[save_uint]) {
+            Operation::StoreUint { place, value: self.out.uint(), keeps: !self.accept(&[UintToNone]) }
+        } else if self.accept(&[save_float]) {
+            let (value, keeps) = (self.out.float(), !self.accept(&[FloatToNone]));
+            Operation::StoreFloat { place, value, keeps }
+        } else if let Some(arithmetic) = arithmetic(operator)
+            && self.accept(&[load_float, operator, save_float])
+        {
+            let (operand, keeps) = (self.out.float(), !self.accept(&[FloatToNone]));
+            Operation::UpdateFloat { place, operator: arithmetic, operand, keeps }
+        } else if let Some(bitwise) = bitwise(operator)
+            && self.accept(&[load_uint, operator, save_uint])
+        {
+            let (operand, keeps) = (self.out.uint(), !self.accept(&[UintToNone]));
+            Operation::UpdateUint { place, operator: bitwise, operand, keeps }
+        } else {
+            return Err(place);
+        })
+    }
+
+    fn load(&mut self, place: Place, uses: &Uses) -> Option<Operation> {
+        let kind = uses.load.iter().position(|&opcode| self.accept(&[opcode]))?;
+        Some(match (kind, place) {
+            (0, Place::Local(slot)) => Operation::PushUint(Uint::Local(slot)),
+            (0, place) => Operation::PushUint(Uint::Read(Box::new(place))),
+            (1, Place::Local(slot)) => Operation::PushFloat(Float::Local(slot)),
+            (1, place) => Operation::PushFloat(Float::Read(Box::new(place))),
+            (_, Place::Local(slot)) => Operation::SetText(Text::Local(slot)),
+            (_, place) => Operation::SetText(Text::Read(Box::new(place))),
+        })
+    }
+}

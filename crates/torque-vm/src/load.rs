@@ -1,0 +1,171 @@
+//! From text and files to code that runs: `eval`, `exec` and the game's rule for `.dso` files.
+
+use std::rc::Rc;
+use std::sync::{Arc, LazyLock};
+
+use foldhash::HashMap;
+use opsmith_base::{Diagnostic, Severity, SourceFile};
+use opsmith_torque::compile::{Options, compile};
+use opsmith_torque::format::Code;
+use opsmith_torque::target::TARGETS;
+use opsmith_torque::{Dso, Target};
+
+use crate::program::{Function, Origin};
+use crate::value::Value;
+use crate::{Host, Machine, decode};
+
+/// What warnings call the text of an `eval`, and that which comes from outside the machine.
+pub const EVAL_NAME: &str = "<eval>";
+pub const INPUT_NAME: &str = "<input>";
+
+/// How many texts of `eval` stay compiled, and how long each may be.
+const CACHED_EVALS: usize = 1024;
+const CACHED_EVAL_BYTES: usize = 1024;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Compilation {
+    /// Through a DSO, which loses the parameters that the file names nowhere else.
+    ToFile,
+    InMemory,
+}
+
+impl Compilation {
+    pub fn of_file(name: &str) -> Self {
+        let is_mission = name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("mis"));
+        if is_mission { Self::InMemory } else { Self::ToFile }
+    }
+
+    /// A variant of a target that records every line, for the sake of warnings.
+    fn variant_of(self, target: &'static Target) -> &'static Target {
+        static VARIANTS: LazyLock<Vec<[Target; 2]>> = LazyLock::new(|| {
+            let variants = TARGETS.iter().map(|target| {
+                [target.keeps_parameters, true]
+                    .map(|keeps_parameters| Target { lines_everywhere: true, keeps_parameters, ..*target })
+            });
+            variants.collect()
+        });
+        let variants = VARIANTS.iter().find(|[variant, _]| variant.name == target.name);
+        variants.map_or(target, |variants| &variants[self as usize])
+    }
+}
+
+/// Texts that `eval` compiled while the namespaces had one version, and so would bind alike.
+#[derive(Default)]
+pub struct EvalCache {
+    version: u64,
+    functions: HashMap<Vec<u8>, Rc<Function>>,
+}
+
+/// Code remembers what its calls found, so a copy of the machine starts afresh.
+impl Clone for EvalCache {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Machine {
+    pub(crate) fn compile(
+        &mut self,
+        source: &Arc<SourceFile>,
+        compilation: Compilation,
+    ) -> Result<Rc<Function>, Vec<Diagnostic>> {
+        self.budget.charge(source.text().len() * 4 + 200);
+        let target = Some(compilation.variant_of(self.options.target));
+        let options = Options { target, own_lines: true, ..Options::default() };
+        let dso = compile(source, &options).into_result().map_err(|found| found.to_vec())?;
+        let code = dso.decode().expect("the compiler makes well-formed code");
+        self.decode((&dso, &code), source.name(), Some(source)).map_err(|error| vec![error])
+    }
+
+    pub(crate) fn decode(
+        &mut self,
+        file: (&Dso, &Code),
+        name: &str,
+        source: Option<&Arc<SourceFile>>,
+    ) -> Result<Rc<Function>, Diagnostic> {
+        let origin = Origin { name: name.to_owned(), source: source.cloned() };
+        decode::decode(file, origin, &mut self.names).map(Rc::new)
+    }
+
+    pub(crate) fn eval(&mut self, host: &mut dyn Host, text: &[u8]) -> Value {
+        let (cache, version) = (&mut self.evaluated, self.namespaces.version());
+        if cache.version != version || cache.functions.len() >= CACHED_EVALS {
+            *cache = EvalCache { version, functions: HashMap::default() };
+        }
+        if let Some(function) = cache.functions.get(text).cloned() {
+            return self.run_outside(host, function);
+        }
+        let compiled = self.compile(&SourceFile::new(EVAL_NAME, text), Compilation::InMemory);
+        let Some(function) = self.or_warn(host, compiled) else { return Value::Empty };
+        if text.len() <= CACHED_EVAL_BYTES {
+            self.evaluated.functions.insert(text.to_vec(), Rc::clone(&function));
+        }
+        self.run_outside(host, function)
+    }
+
+    /// The code that `exec` runs: the compiled file unless the source is newer or the version is
+    /// wrong, and also if the source has an error.
+    pub(crate) fn load(&mut self, host: &mut dyn Host, path: &str) -> Option<Rc<Function>> {
+        let compiled_path = format!("{path}.dso");
+        let source_time = self.files.time(host, path);
+        let compiled_time = (Compilation::of_file(path) == Compilation::ToFile)
+            .then(|| self.files.time(host, &compiled_path))
+            .flatten();
+        if source_time.is_none() && compiled_time.is_none() {
+            self.warn(host, "missing-file", |_| format!("there is no script `{path}`"));
+            return None;
+        }
+        let is_current = compiled_time >= source_time;
+        let current = is_current.then(|| self.load_compiled(host, &compiled_path)).flatten();
+        current.or_else(|| self.load_source(host, path)).or_else(|| {
+            compiled_time.filter(|_| !is_current).and_then(|_| self.load_compiled(host, &compiled_path))
+        })
+    }
+
+    fn load_source(&mut self, host: &mut dyn Host, path: &str) -> Option<Rc<Function>> {
+        let source = SourceFile::from_saved(path, &self.files.read(host, path)?);
+        let compiled = self.compile(&source, Compilation::of_file(path));
+        self.or_warn(host, compiled)
+    }
+
+    fn load_compiled(&mut self, host: &mut dyn Host, path: &str) -> Option<Rc<Function>> {
+        let bytes = self.files.read(host, path)?;
+        self.budget.charge(bytes.len() * 4);
+        let version = self.options.target.version;
+        if !bytes.starts_with(&version.to_le_bytes()) {
+            self.warn(host, "wrong-version", |_| format!("`{path}` is not of version {version}"));
+            return None;
+        }
+        let read = Dso::read(&bytes).map_err(|mut error| {
+            error.message = format!("in `{path}`: {}", error.message);
+            error
+        });
+        let decoded = read.and_then(|(dso, code)| self.decode((&dso, &code), path, None));
+        self.or_warn(host, decoded.map_err(|error| vec![error]))
+    }
+
+    /// Writes the compiled form of a source among the written files, as `compile` does.
+    pub(crate) fn compile_file(&mut self, host: &mut dyn Host, path: &str) -> Option<()> {
+        let source = SourceFile::from_saved(path, &self.files.read(host, path)?);
+        self.budget.charge(source.text().len() * 4);
+        let options = Options { target: Some(self.options.target), ..Options::default() };
+        let compiled = compile(&source, &options).into_result().map_err(|found| found.to_vec());
+        if let Some(dso) = self.or_warn(host, compiled) {
+            *self.files.open(host, &format!("{path}.dso"), false) = dso.to_bytes();
+        }
+        Some(())
+    }
+
+    /// The game goes on after code that it cannot load, so its first error is a warning.
+    fn or_warn<T>(&mut self, host: &mut dyn Host, loaded: Result<T, Vec<Diagnostic>>) -> Option<T> {
+        let found = match loaded {
+            Ok(value) => return Some(value),
+            Err(found) => found,
+        };
+        let error = found.into_iter().find(|found| found.severity == Severity::Error)?;
+        if self.is_first_warning(error.code) {
+            host.warn(self.with_call_stack(Diagnostic { severity: Severity::Warning, ..error }));
+        }
+        None
+    }
+}

@@ -1,0 +1,206 @@
+//! The interpreter: frames, and the loop over operations.
+
+mod budget;
+mod call;
+mod construct;
+mod evaluate;
+mod place;
+mod report;
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+pub use self::budget::Budget;
+use self::construct::NewObject;
+use crate::names::Symbol;
+use crate::namespaces::{Body, Entry, EntryId};
+use crate::program::{Definition, Function, Operation, Text, Wanted};
+use crate::value::Value;
+use crate::{Host, Machine};
+
+/// A running function, file or `eval`.
+#[derive(Clone)]
+pub struct Frame {
+    /// `None` only for the outermost frame, which holds the locals used outside every function.
+    function: Option<Rc<Function>>,
+    /// The function that was called; a file or `eval` has none, and borrows its caller's locals.
+    entry: Option<EntryId>,
+    /// The index of the next operation, kept up to date whenever anything may look at it.
+    next: usize,
+    /// Where its locals start on the stack.
+    base: usize,
+    /// Whether a saved register lies beneath them.
+    is_text_saved: bool,
+    wanted: Wanted,
+    extras: Option<Box<Extras>>,
+}
+
+/// What few frames need.
+#[derive(Clone, Default)]
+struct Extras {
+    /// The locals that have no slot, such as the elements of arrays.
+    locals: HashMap<Symbol, Value>,
+    new_object: Option<NewObject>,
+}
+
+impl Frame {
+    pub fn outermost() -> Self {
+        let wanted = Wanted::Text;
+        Self { function: None, entry: None, next: 0, base: 0, is_text_saved: false, wanted, extras: None }
+    }
+}
+
+impl Machine {
+    /// Runs the code of a file or of `eval`, and gives what it returns.
+    pub(crate) fn run_outside(&mut self, host: &mut dyn Host, function: Rc<Function>) -> Value {
+        let frame = Frame { function: Some(function), base: self.stack.len(), ..Frame::outermost() };
+        self.frames.push(frame);
+        self.run_nested(host)
+    }
+
+    /// Runs only the definitions of a file.
+    pub(crate) fn run_definitions(&mut self, function: &Function) {
+        for operation in &function.operations {
+            if let Operation::Define(definition) = operation {
+                self.define(definition);
+            }
+        }
+    }
+
+    /// Runs the top frame to its end from inside a built-in, or from outside the machine.
+    fn run_nested(&mut self, host: &mut dyn Host) -> Value {
+        let (depth, base) = (self.frames.len() - 1, self.base);
+        let height = self.frames[depth].base;
+        let earlier = (std::mem::take(&mut self.register), self.is_left_over);
+        if self.begin_nesting() {
+            while self.frames.len() > depth && self.run_frame(host) {}
+        }
+        self.budget.nesting -= 1;
+        self.frames.truncate(depth);
+        self.stack.truncate(height);
+        (self.base, self.is_left_over) = (base, earlier.1);
+        std::mem::replace(&mut self.register, earlier.0)
+    }
+
+    /// Runs the top frame until it calls a script or returns; false if the machine has to stop.
+    #[inline(always)]
+    fn run_frame(&mut self, host: &mut dyn Host) -> bool {
+        let Some(Frame { function: Some(function), next, base, .. }) = self.frames.last() else {
+            return false;
+        };
+        let (function, mut next) = (Rc::clone(function), *next);
+        let operations = &function.operations[..];
+        self.base = *base;
+        loop {
+            self.budget.fuel -= 1;
+            if self.budget.fuel < 0 && !self.refuel_at(next) {
+                return false;
+            }
+            let operation = &operations[next];
+            next += 1;
+            match operation {
+                Operation::Jump { target } => next = *target,
+                Operation::Branch { test, when, keeps, target } => {
+                    let test = self.test(test);
+                    if (test != 0) == *when {
+                        if self.budget.fuel < 0 && !self.refuel_at(next) {
+                            return false;
+                        }
+                        next = *target;
+                        if *keeps {
+                            self.uints.push(test);
+                        }
+                    }
+                }
+                Operation::Call(call) => {
+                    self.frame_mut().next = next;
+                    if self.make_call(host, call) {
+                        return true;
+                    }
+                }
+                Operation::Return(result) => return self.leave(host, result.as_ref(), next),
+                Operation::CreateObject { arguments, parent, is_datablock, target } => {
+                    self.frame_mut().next = next;
+                    if !self.create_object(host, *arguments, *parent, *is_datablock) {
+                        next = *target;
+                    }
+                }
+                Operation::AddObject { is_root } => {
+                    self.frame_mut().next = next;
+                    self.add_object(host, *is_root);
+                }
+                Operation::Define(definition) => self.define(definition),
+                Operation::PushFloat(tree) => {
+                    let value = self.float(tree);
+                    self.floats.push(value);
+                }
+                Operation::PushUint(tree) => {
+                    let value = self.uint(tree);
+                    self.uints.push(value);
+                }
+                Operation::DropFloat(tree) => _ = self.float(tree),
+                Operation::DropUint(tree) => _ = self.uint(tree),
+                Operation::SetText(tree) => {
+                    let value = self.text(tree);
+                    self.set_register(value);
+                }
+                Operation::Argument(tree) => self.push_text(tree),
+                Operation::Hold(tree) => {
+                    self.push_text(tree);
+                    self.set_register(Value::Empty);
+                }
+                Operation::SaveText => self.stack.push(std::mem::take(&mut self.register)),
+                Operation::Rejoin => self.rejoin(),
+                Operation::Exchange => self.exchange(),
+                Operation::StoreFloat { place, value, keeps } => self.store_float(place, value, *keeps),
+                Operation::StoreUint { place, value, keeps } => self.store_uint(place, value, *keeps),
+                Operation::StoreText { place, value, keeps } => self.store_text(place, value, *keeps),
+                Operation::UpdateFloat { place, operator, operand, keeps } => {
+                    self.update_float(place, *operator, operand, *keeps);
+                }
+                Operation::UpdateUint { place, operator, operand, keeps } => {
+                    self.change_uint(place, Some(*operator), operand, *keeps);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, host: &mut dyn Host, result: Option<&Text>, next: usize) -> bool {
+        if let Some(result) = result {
+            let result = self.text(result);
+            self.set_register(result);
+        }
+        if self.budget.fuel < 0 && !self.refuel_at(next) {
+            return false;
+        }
+        if self.options.trace {
+            self.trace_return(host);
+        }
+        let frame = self.frame_mut();
+        let (height, wanted) = (frame.base - usize::from(frame.is_text_saved), frame.wanted);
+        self.frames.truncate(self.frames.len() - 1);
+        self.stack.truncate(height);
+        self.convert_register(wanted);
+        true
+    }
+
+    #[inline(always)]
+    fn frame_mut(&mut self) -> &mut Frame {
+        self.frames.last_mut().expect("the outermost frame stays")
+    }
+
+    #[inline(always)]
+    fn set_register(&mut self, value: Value) {
+        self.register.set(value);
+        self.is_left_over = false;
+    }
+
+    #[inline(never)]
+    fn define(&mut self, definition: &Definition) {
+        let &Definition { package, namespace, name, ref function } = definition;
+        let body = function.clone().map_or(Body::Empty, Body::Script);
+        self.namespaces.define(Entry { package, namespace, name, body });
+    }
+}
