@@ -23,6 +23,7 @@ pub use opsmith_bytewars as bytewars;
 pub use opsmith_cob as cob;
 pub use opsmith_cob_vm as cob_vm;
 pub use opsmith_torque as torque;
+pub use opsmith_torque_vm as torque_vm;
 
 pub use job::Job;
 pub use project::Project;

@@ -101,7 +101,9 @@ impl Files {
     }
 
     pub fn memory(&self) -> usize {
-        self.written().map(|(path, content)| 2 * path.len() + content.len() + size_of::<Written>()).sum()
+        self.written()
+            .map(|(path, content)| 2 * path.len() + content.len() + size_of::<Written>())
+            .sum()
     }
 }
 

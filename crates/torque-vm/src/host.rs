@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bstr::{BStr, BString, ByteVec};
 use opsmith_base::Diagnostic;
+use opsmith_base::limits::MAX_FILE_BYTES;
 
 /// Where a line that a script prints belongs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +62,7 @@ pub trait Host {
     }
 }
 
-/// A host that keeps what scripts print, and has its files in memory.
+/// A host that keeps the first 64 MiB of what scripts print, and has its files in memory.
 #[derive(Clone, Debug, Default)]
 pub struct Transcript {
     /// The lines of [`Stream::Output`].
@@ -77,8 +78,10 @@ pub struct Transcript {
 impl Host for Transcript {
     fn print(&mut self, stream: Stream, line: &[u8]) {
         let lines = if stream == Stream::Output { &mut self.output } else { &mut self.log };
-        lines.push_str(line);
-        lines.push(b'\n');
+        if lines.len() < MAX_FILE_BYTES {
+            lines.push_str(line);
+            lines.push(b'\n');
+        }
     }
 
     fn warn(&mut self, warning: Diagnostic) {

@@ -31,7 +31,8 @@ pub enum Compilation {
 
 impl Compilation {
     pub fn of_file(name: &str) -> Self {
-        let is_mission = name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("mis"));
+        let is_mission =
+            name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("mis"));
         if is_mission { Self::InMemory } else { Self::ToFile }
     }
 
@@ -39,8 +40,11 @@ impl Compilation {
     fn variant_of(self, target: &'static Target) -> &'static Target {
         static VARIANTS: LazyLock<Vec<[Target; 2]>> = LazyLock::new(|| {
             let variants = TARGETS.iter().map(|target| {
-                [target.keeps_parameters, true]
-                    .map(|keeps_parameters| Target { lines_everywhere: true, keeps_parameters, ..*target })
+                [target.keeps_parameters, true].map(|keeps_parameters| Target {
+                    lines_everywhere: true,
+                    keeps_parameters,
+                    ..*target
+                })
             });
             variants.collect()
         });
@@ -118,7 +122,9 @@ impl Machine {
         let is_current = compiled_time >= source_time;
         let current = is_current.then(|| self.load_compiled(host, &compiled_path)).flatten();
         current.or_else(|| self.load_source(host, path)).or_else(|| {
-            compiled_time.filter(|_| !is_current).and_then(|_| self.load_compiled(host, &compiled_path))
+            compiled_time
+                .filter(|_| !is_current)
+                .and_then(|_| self.load_compiled(host, &compiled_path))
         })
     }
 

@@ -174,13 +174,23 @@ impl Machine {
     }
 
     /// Compiles and runs a source file, as the game does: a `.mis` in memory, others as a DSO.
-    pub fn run_source(&mut self, host: &mut dyn Host, source: &Arc<SourceFile>) -> Result<(), Stop> {
-        let function = self.compile(source, Compilation::of_file(source.name())).map_err(Stop::Error)?;
+    pub fn run_source(
+        &mut self,
+        host: &mut dyn Host,
+        source: &Arc<SourceFile>,
+    ) -> Result<(), Stop> {
+        let function =
+            self.compile(source, Compilation::of_file(source.name())).map_err(Stop::Error)?;
         self.enter(|machine| machine.run_outside(host, function)).map(drop)
     }
 
     /// Runs a compiled file. `name` is what warnings call it.
-    pub fn run_compiled(&mut self, host: &mut dyn Host, name: &str, dso: &[u8]) -> Result<(), Stop> {
+    pub fn run_compiled(
+        &mut self,
+        host: &mut dyn Host,
+        name: &str,
+        dso: &[u8],
+    ) -> Result<(), Stop> {
         let (dso, code) = Dso::read(dso)?;
         let function = self.decode((&dso, &code), name, None)?;
         self.enter(|machine| machine.run_outside(host, function)).map(drop)
@@ -200,7 +210,12 @@ impl Machine {
     }
 
     /// Calls `name` or `Namespace::name`. It is an error if there is no such function.
-    pub fn call(&mut self, host: &mut dyn Host, name: &str, arguments: &[&str]) -> Result<BString, Stop> {
+    pub fn call(
+        &mut self,
+        host: &mut dyn Host,
+        name: &str,
+        arguments: &[&str],
+    ) -> Result<BString, Stop> {
         let entry = self.function_named(name)?;
         let arguments: Vec<_> = arguments.iter().map(|text| text.as_bytes().into()).collect();
         self.enter(|machine| machine.invoke(host, entry, None, &arguments))
@@ -243,7 +258,8 @@ impl Machine {
 
     /// The name and text of every global that is set, oldest name first.
     pub fn globals(&self) -> impl Iterator<Item = (BString, BString)> {
-        self.set_globals().map(|(name, value)| (self.names.text(name).to_owned(), value.to_bstring()))
+        self.set_globals()
+            .map(|(name, value)| (self.names.text(name).to_owned(), value.to_bstring()))
     }
 
     /// What the machine stood in for, and how often.

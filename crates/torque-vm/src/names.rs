@@ -72,7 +72,8 @@ impl Names {
     /// Interns a name of the engine's, whose spelling wins over any that a script used before.
     pub fn respell(&mut self, name: &[u8]) -> Symbol {
         let symbol = self.intern(name);
-        self.spellings.bytes[self.spellings.bounds[symbol.index()]..][..name.len()].copy_from_slice(name);
+        self.spellings.bytes[self.spellings.bounds[symbol.index()]..][..name.len()]
+            .copy_from_slice(name);
         symbol
     }
 

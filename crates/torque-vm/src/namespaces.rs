@@ -121,7 +121,10 @@ impl Namespaces {
     fn topmost(&self, namespace: Symbol, name: Symbol, below: usize) -> Option<EntryId> {
         let layers = self.layers.get(&(namespace, name))?.iter();
         let active = layers.filter_map(|&id| Some((self.height(self.entry(id).package)?, id)));
-        active.filter(|&(height, _)| height < below).max_by_key(|&(height, _)| height).map(|(_, id)| id)
+        active
+            .filter(|&(height, _)| height < below)
+            .max_by_key(|&(height, _)| height)
+            .map(|(_, id)| id)
     }
 
     /// How far above the functions of no package an active package lies.

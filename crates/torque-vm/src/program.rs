@@ -96,7 +96,11 @@ pub enum Place {
     /// The variable with a computed name.
     Element(Text),
     /// With no object, a field of the object under construction.
-    Field { object: Option<Text>, name: Symbol, subscript: Option<Box<Text>> },
+    Field {
+        object: Option<Text>,
+        name: Symbol,
+        subscript: Option<Box<Text>>,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -156,21 +160,57 @@ pub enum Operation {
     /// Sets the register aside while a call's arguments are computed.
     SaveText,
     Argument(Text),
-    StoreFloat { place: Place, value: Float, keeps: bool },
-    StoreUint { place: Place, value: Uint, keeps: bool },
-    StoreText { place: Place, value: Text, keeps: bool },
-    UpdateFloat { place: Place, operator: Arithmetic, operand: Float, keeps: bool },
-    UpdateUint { place: Place, operator: Bitwise, operand: Uint, keeps: bool },
-    Jump { target: usize },
+    StoreFloat {
+        place: Place,
+        value: Float,
+        keeps: bool,
+    },
+    StoreUint {
+        place: Place,
+        value: Uint,
+        keeps: bool,
+    },
+    StoreText {
+        place: Place,
+        value: Text,
+        keeps: bool,
+    },
+    UpdateFloat {
+        place: Place,
+        operator: Arithmetic,
+        operand: Float,
+        keeps: bool,
+    },
+    UpdateUint {
+        place: Place,
+        operator: Bitwise,
+        operand: Uint,
+        keeps: bool,
+    },
+    Jump {
+        target: usize,
+    },
     /// Jumps if the test's truth is `when`, and then with `keeps` pushes the test.
-    Branch { test: Uint, when: bool, keeps: bool, target: usize },
+    Branch {
+        test: Uint,
+        when: bool,
+        keeps: bool,
+        target: usize,
+    },
     Call(Call),
     /// Leaves the function, with a text for the register or with what that holds.
     Return(Option<Text>),
     Define(Box<Definition>),
     /// Starts an object, or goes to `target` if it cannot be made.
-    CreateObject { arguments: Arguments, parent: Symbol, is_datablock: bool, target: usize },
-    AddObject { is_root: bool },
+    CreateObject {
+        arguments: Arguments,
+        parent: Symbol,
+        is_datablock: bool,
+        target: usize,
+    },
+    AddObject {
+        is_root: bool,
+    },
 }
 
 impl Operation {

@@ -336,7 +336,8 @@ mod tests {
     fn a_number_behaves_as_its_text() {
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..20_000 {
-            let mut number = || f64::from(random.i32(..) >> random.u32(..32)) / 10_f64.powi(random.i32(0..12));
+            let mut number =
+                || f64::from(random.i32(..) >> random.u32(..32)) / 10_f64.powi(random.i32(0..12));
             let (single, parts) = (number(), [(); 3].map(|()| number() as f32));
             let pairs = [
                 (Value::of_float(single), float_text(single).as_bytes().into()),

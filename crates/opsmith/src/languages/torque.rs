@@ -1,5 +1,8 @@
 //! TorqueScript and DSO.
 
+pub mod run;
+pub mod sandbox;
+
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;

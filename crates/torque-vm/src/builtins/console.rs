@@ -97,9 +97,12 @@ fn export(mut context: Context, args: &[Value]) -> Reply {
     };
     let mut keeps = args.get(2).is_some_and(Value::is_true);
     for name in names {
-        let (value, mut line) = (context.machine.global_value(name), context.machine.names.text(name).to_vec());
+        let (value, mut line) =
+            (context.machine.global_value(name), context.machine.names.text(name).to_vec());
         line.push_str(match value {
-            Value::StoredUint(_) | Value::StoredFloat(_) => [b" = ", &*value.bytes(), b";"].concat(),
+            Value::StoredUint(_) | Value::StoredFloat(_) => {
+                [b" = ", &*value.bytes(), b";"].concat()
+            }
             _ => [b" = \"", escaped(&value.bytes()).as_bytes(), b"\";"].concat(),
         });
         match &file {

@@ -54,12 +54,16 @@ fn random(context: Context, args: &[Value]) -> Reply {
     let (low, high) = match args {
         [] => (0, 0),
         [high] => (0, high.integer()),
-        [one, other, ..] => (one.integer().min(other.integer()), one.integer().max(other.integer())),
+        [one, other, ..] => {
+            (one.integer().min(other.integer()), one.integer().max(other.integer()))
+        }
     };
     let state = &mut context.machine.random_state;
     *state = (i64::from(*state) * 16807 % i64::from(i32::MAX)) as i32;
     match (*state as u32).checked_rem(high.wrapping_sub(low).wrapping_add(1) as u32) {
-        _ if args.is_empty() => Reply::Float(*state as u32 as f32 * (1.0 / f64::from(i32::MAX)) as f32),
+        _ if args.is_empty() => {
+            Reply::Float(*state as u32 as f32 * (1.0 / f64::from(i32::MAX)) as f32)
+        }
         Some(offset) => Reply::Float(low.wrapping_add(offset as i32) as f32),
         None => {
             let message = "`getRandom` with an empty range would crash the game";

@@ -134,7 +134,11 @@ impl Builtin {
             }
             at += 1;
         }
-        Self { usage, action, arguments: (needed, if is_open { usize::MAX } else { needed + optional }) }
+        Self {
+            usage,
+            action,
+            arguments: (needed, if is_open { usize::MAX } else { needed + optional }),
+        }
     }
 
     #[inline]

@@ -45,9 +45,12 @@ fn id_reply(id: Option<ObjectId>) -> Reply {
 
 /// `name = "value"` for each field, by name.
 fn field_lines(machine: &Machine, object: &Object) -> impl Iterator<Item = Vec<u8>> {
-    let mut fields: Vec<_> = object.fields.iter().map(|(&name, value)| (machine.names.text(name), value)).collect();
+    let mut fields: Vec<_> =
+        object.fields.iter().map(|(&name, value)| (machine.names.text(name), value)).collect();
     fields.sort_by_cached_key(|(name, _)| name.to_ascii_lowercase());
-    fields.into_iter().map(|(name, value)| [name.as_bytes(), b" = \"", &escaped(&value.bytes()), b"\""].concat())
+    fields
+        .into_iter()
+        .map(|(name, value)| [name.as_bytes(), b" = \"", &escaped(&value.bytes()), b"\""].concat())
 }
 
 fn dump(Context { machine, host }: Context, id: ObjectId, _: &[Value]) -> Reply {
@@ -58,7 +61,8 @@ fn dump(Context { machine, host }: Context, id: ObjectId, _: &[Value]) -> Reply 
     field_lines(machine, object).for_each(|line| print(&[b"  ", &line[..]].concat()));
     print(b"Methods:");
     let methods = machine.namespaces.entries().iter().filter_map(|candidate| {
-        let entry = machine.namespaces.entry(machine.namespaces.find(object.namespace, candidate.name)?);
+        let entry =
+            machine.namespaces.entry(machine.namespaces.find(object.namespace, candidate.name)?);
         let usage = if let Body::Builtin(builtin) = entry.body { builtin.usage } else { "" };
         let name = machine.names.text(entry.name);
         Some((name.to_ascii_lowercase(), format!("  {name}() - {usage}")))
@@ -72,11 +76,15 @@ fn save(Context { machine, host }: Context, id: ObjectId, args: &[Value]) -> Rep
     let Some(path) = path(&args[0]) else { return Reply::Refused(Some(0), BAD_PATH) };
     let earlier = machine.files.read(host, &path).unwrap_or_default();
     let mut lines = earlier.lines();
-    let before: Vec<_> = lines.by_ref().take_while(|line| *line != SAVED_BEGIN.as_bytes()).collect();
+    let before: Vec<_> =
+        lines.by_ref().take_while(|line| *line != SAVED_BEGIN.as_bytes()).collect();
     let after = lines.skip_while(|line| *line != SAVED_END.as_bytes()).skip(1);
 
     let mut text = Vec::new();
-    before.into_iter().chain([SAVED_BEGIN.as_bytes()]).for_each(|line| put_line(&mut text, 0, line));
+    before
+        .into_iter()
+        .chain([SAVED_BEGIN.as_bytes()])
+        .for_each(|line| put_line(&mut text, 0, line));
     let is_whole = put_object(machine, id, 0, &mut text).is_some();
     machine.budget.charge(text.len());
     if !is_whole {
@@ -95,7 +103,8 @@ fn put_line(text: &mut Vec<u8>, depth: usize, line: &[u8]) {
 
 fn put_object(machine: &Machine, id: ObjectId, depth: usize, text: &mut Vec<u8>) -> Option<()> {
     let object = machine.objects.get(id).filter(|_| depth < MAX_NESTING)?;
-    let [class, name] = [object.class.name, object.name].map(|name| machine.names.text(name).as_bytes());
+    let [class, name] =
+        [object.class.name, object.name].map(|name| machine.names.text(name).as_bytes());
     put_line(text, depth, &[b"new ", class, b"(", name, b") {"].concat());
     for line in field_lines(machine, object) {
         put_line(text, depth + 2, &[&line[..], b";"].concat());

@@ -43,7 +43,8 @@ fn for_each(
     failure: &'static str,
     work: impl Fn(&mut Context, ObjectId) -> bool,
 ) -> Reply {
-    let done = args.iter().filter(|name| context.find(name).is_some_and(|id| work(&mut context, id)));
+    let done =
+        args.iter().filter(|name| context.find(name).is_some_and(|id| work(&mut context, id)));
     if done.count() == args.len() { Reply::NOTHING } else { Reply::Refused(None, failure) }
 }
 

@@ -87,7 +87,8 @@ fn byte_set(bytes: &Value) -> impl Fn(&u8) -> bool + use<> {
 
 fn position(args: &[Value]) -> Reply {
     let (text, from) = (args[0].bytes(), args.get(2).map_or(0, Value::integer));
-    let found = usize::try_from(from).ok().and_then(|from| text.get(from..)?.find(&*args[1].bytes()));
+    let found =
+        usize::try_from(from).ok().and_then(|from| text.get(from..)?.find(&*args[1].bytes()));
     Reply::Integer(found.map_or(-1, |at| from + at as i32))
 }
 
@@ -127,7 +128,9 @@ fn replace(args: &[Value]) -> Reply {
 }
 
 fn substring(args: &[Value]) -> Reply {
-    let (Ok(start), Ok(length)) = (usize::try_from(args[1].integer()), usize::try_from(args[2].integer())) else {
+    let (Ok(start), Ok(length)) =
+        (usize::try_from(args[1].integer()), usize::try_from(args[2].integer()))
+    else {
         return Reply::Refused(None, "the start and the length must not be negative");
     };
     let text = args[0].bytes();
@@ -143,7 +146,8 @@ fn next_token(context: Context, args: &[Value]) -> Reply {
     let start = skip(0, true);
     let end = skip(start, false);
     let name = args[1].bytes();
-    let name = context.machine.names.intern(&[b"%", name.strip_prefix(b"%").unwrap_or(&name)].concat());
+    let name =
+        context.machine.names.intern(&[b"%", name.strip_prefix(b"%").unwrap_or(&name)].concat());
     context.machine.set_local(name, text[start..end].into());
     text[skip(end, true)..].into()
 }
@@ -180,7 +184,10 @@ fn fill(mut format: &[u8], args: &[Value]) -> Vec<u8> {
         match format {
             [b'%', digit @ b'1'..=b'9', rest @ ..] => {
                 let argument = args.get(usize::from(digit - b'1')).map(Value::bytes);
-                let Some(text) = argument.filter(|text| out.len() + text.len() <= MAX_BUILT_BYTES) else { break };
+                let Some(text) = argument.filter(|text| out.len() + text.len() <= MAX_BUILT_BYTES)
+                else {
+                    break;
+                };
                 out.extend_from_slice(&text);
                 format = rest;
             }

@@ -82,8 +82,11 @@ fn get_range<const KIND: u8>(args: &[Value]) -> Reply {
 
 fn count<const KIND: u8>(args: &[Value]) -> Reply {
     let text = args[0].bytes();
-    let separators = start_of::<KIND>(&text, u32::MAX).map_or_else(|lacking| u32::MAX - lacking, |_| 0);
-    Reply::Integer(separators as i32 + i32::from(text.last().is_some_and(|&last| !separates::<KIND>(last))))
+    let separators =
+        start_of::<KIND>(&text, u32::MAX).map_or_else(|lacking| u32::MAX - lacking, |_| 0);
+    Reply::Integer(
+        separators as i32 + i32::from(text.last().is_some_and(|&last| !separates::<KIND>(last))),
+    )
 }
 
 fn set<const KIND: u8>(args: &[Value]) -> Reply {
@@ -98,5 +101,8 @@ fn set<const KIND: u8>(args: &[Value]) -> Reply {
 fn remove<const KIND: u8>(args: &[Value]) -> Reply {
     let text = args[0].bytes();
     let start = start_of::<KIND>(&text, args[1].integer() as u32).unwrap_or(text.len());
-    Reply::joined(&[&text[..start], text.get(end_of::<KIND>(&text, start) + 1..).unwrap_or_default()])
+    Reply::joined(&[
+        &text[..start],
+        text.get(end_of::<KIND>(&text, start) + 1..).unwrap_or_default(),
+    ])
 }

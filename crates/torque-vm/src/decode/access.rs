@@ -72,7 +72,8 @@ impl Translator<'_> {
 
     /// A store or an update, if one comes next; otherwise the place is given back.
     fn store(&mut self, place: Place, uses: &Uses) -> Result<Operation, Place> {
-        let ([load_uint, load_float, _], [save_uint, save_float, save_text]) = (uses.load, uses.save);
+        let ([load_uint, load_float, _], [save_uint, save_float, save_text]) =
+            (uses.load, uses.save);
         let operator = self.peek(1).unwrap_or(Invalid);
         Ok(if self.accept(&[TerminateRewind, save_text]) {
             Operation::StoreText { place, value: self.out.held(), keeps: self.is_register_read(0) }
@@ -82,7 +83,11 @@ impl Translator<'_> {
             let keeps = !matches!(value, Text::Register) && self.is_register_read(0);
             Operation::StoreText { place, value, keeps }
         } else if self.accept(&[save_uint]) {
-            Operation::StoreUint { place, value: self.out.uint(), keeps: !self.accept(&[UintToNone]) }
+            Operation::StoreUint {
+                place,
+                value: self.out.uint(),
+                keeps: !self.accept(&[UintToNone]),
+            }
         } else if self.accept(&[save_float]) {
             let (value, keeps) = (self.out.float(), !self.accept(&[FloatToNone]));
             Operation::StoreFloat { place, value, keeps }

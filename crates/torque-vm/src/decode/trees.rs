@@ -18,7 +18,9 @@ impl Translator<'_> {
         Some(match opcode {
             LoadUint => Operation::PushUint(Uint::Constant(operand)),
             LoadFloat => Operation::PushFloat(Float::Constant(tables.floats[operand as usize])),
-            LoadStr => Operation::SetText(Text::Constant(Value::of_literal(tables.string(operand)))),
+            LoadStr => {
+                Operation::SetText(Text::Constant(Value::of_literal(tables.string(operand))))
+            }
             LoadIdent => {
                 let name = self.file.symbol(operand);
                 Operation::SetText(Text::Constant(self.file.names.value(name)))
@@ -111,22 +113,22 @@ impl Translator<'_> {
     }
 }
 
-    /// One flat list of parts, in which literals stay text.
-    fn join(left: Text, right: Text) -> Text {
-        let as_text = |part| match part {
-            Text::Constant(value) => Text::Constant(Value::from(&*value.bytes())),
-            other => other,
-        };
-        let mut parts = match left {
-            Text::Join(parts) => parts,
-            left => vec![as_text(left)],
-        };
-        match right {
-            Text::Join(more) => parts.extend(more),
-            right => parts.push(as_text(right)),
-        }
-        Text::Join(parts)
+/// One flat list of parts, in which literals stay text.
+fn join(left: Text, right: Text) -> Text {
+    let as_text = |part| match part {
+        Text::Constant(value) => Text::Constant(Value::from(&*value.bytes())),
+        other => other,
+    };
+    let mut parts = match left {
+        Text::Join(parts) => parts,
+        left => vec![as_text(left)],
+    };
+    match right {
+        Text::Join(more) => parts.extend(more),
+        right => parts.push(as_text(right)),
     }
+    Text::Join(parts)
+}
 
 pub fn arithmetic(opcode: Opcode) -> Option<Arithmetic> {
     Some(match opcode {

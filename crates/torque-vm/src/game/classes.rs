@@ -73,13 +73,19 @@ impl Machine {
 
     fn find_class(&mut self, name: &[u8]) -> Option<Class> {
         let known = self.names.find(name).and_then(|name| self.classes.get(&name).copied());
-        known.or_else(|| game_class(name).and_then(|(name, parent)| self.add_stand_in(name, parent)))
+        known
+            .or_else(|| game_class(name).and_then(|(name, parent)| self.add_stand_in(name, parent)))
     }
 
     fn add_stand_in(&mut self, name: &[u8], parent: &str) -> Option<Class> {
         let inherited = self.find_class(parent.as_bytes())?.kind;
         let own = KINDS.iter().find(|(class, _)| class.as_bytes() == name);
-        Some(self.add_class(name, parent.as_bytes(), own.map_or(inherited, |&(_, kind)| kind), true))
+        Some(self.add_class(
+            name,
+            parent.as_bytes(),
+            own.map_or(inherited, |&(_, kind)| kind),
+            true,
+        ))
     }
 
     fn add_class(&mut self, name: &[u8], parent: &[u8], kind: Kind, is_stand_in: bool) -> Class {

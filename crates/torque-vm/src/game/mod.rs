@@ -17,8 +17,7 @@ use crate::{GameCall, Host, Machine, builtins};
 /// The sets and then the groups that the engine makes, in the order of their ids.
 const SETS: &str = "ActiveActionMapSet GhostAlwaysSet LightSet WayPointSet ClientTargetSet \
     ServerTargetSet FlareSet MissileSet CommandTargetSet ScopeSensorVisibleSet";
-const GROUPS: &str =
-    "ActionMapGroup ClientGroup GuiGroup GuiDataGroup TCPGroup ClientConnectionGroup DataBlockGroup";
+const GROUPS: &str = "ActionMapGroup ClientGroup GuiGroup GuiDataGroup TCPGroup ClientConnectionGroup DataBlockGroup";
 
 /// The `$TypeMasks::…ObjectType` globals, from bit 0 on; a dash is a bit that has none.
 const TYPE_MASKS: &str = "Static Environment Terrain Interior Water Trigger Marker - ForceField - \
@@ -27,8 +26,9 @@ const TYPE_MASKS: &str = "Static Environment Terrain Interior Water Trigger Mark
     Station Generator";
 
 /// The lower-case names of the functions that Tribes 2 adds to the console.
-static FUNCTIONS: LazyLock<HashSet<String>> =
-    LazyLock::new(|| include_str!("functions.txt").split_whitespace().map(str::to_lowercase).collect());
+static FUNCTIONS: LazyLock<HashSet<String>> = LazyLock::new(|| {
+    include_str!("functions.txt").split_whitespace().map(str::to_lowercase).collect()
+});
 
 /// Something of the game's that a script used, and that the machine only pretended to have.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,7 +90,8 @@ pub fn install(machine: &mut Machine) {
     classes::install(machine);
     builtins::define(machine, world::BUILTINS);
     let mut create = |id: Option<ObjectId>, class: &str, name: &str| {
-        let class = machine.class_named(class.as_bytes(), false).expect("the console has the class");
+        let class =
+            machine.class_named(class.as_bytes(), false).expect("the console has the class");
         let new_id = id.unwrap_or(machine.objects.next_id());
         machine.objects.register(new_id, Object::new(class, machine.names.intern(name.as_bytes())));
         if id.is_none() {
@@ -130,7 +131,9 @@ impl Machine {
         }
         let is_of_game = match class {
             Some((_, class)) => class.is_stand_in,
-            None if namespace == Symbol::NONE => FUNCTIONS.contains(&call.name.to_str_lossy().to_lowercase()),
+            None if namespace == Symbol::NONE => {
+                FUNCTIONS.contains(&call.name.to_str_lossy().to_lowercase())
+            }
             None => classes::is_of_game(self.names.text(namespace)),
         };
         if !is_of_game && !self.options.stand_in_for_all {

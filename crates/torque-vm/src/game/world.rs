@@ -45,5 +45,7 @@ fn set_field(Context { machine, .. }: &mut Context, id: ObjectId, name: &str, va
 }
 
 fn position(machine: &Machine, object: &Object, _: &[Value]) -> Reply {
-    Reply::Text(Value::of_vector(field(machine, object, "position").map_or([0.0; 3], Value::vector)))
+    Reply::Text(Value::of_vector(
+        field(machine, object, "position").map_or([0.0; 3], Value::vector),
+    ))
 }

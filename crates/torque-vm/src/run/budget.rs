@@ -114,7 +114,9 @@ impl Machine {
         let limits = self.options.limits;
         if self.budget.until_count == 0 {
             match limits.memory.checked_sub(self.memory()) {
-                Some(room) => self.budget.until_count = MIN_RATION.max((room / MEMORY_OF_A_STEP) as u64),
+                Some(room) => {
+                    self.budget.until_count = MIN_RATION.max((room / MEMORY_OF_A_STEP) as u64)
+                }
                 None => {
                     let message = format!("scripts hold more than {} MiB", limits.memory >> 20);
                     self.budget.fail(Diagnostic::error("memory-limit", message));
@@ -144,7 +146,8 @@ impl Machine {
     pub(super) fn begin_nesting(&mut self) -> bool {
         self.budget.nesting += 1;
         if self.budget.nesting > MAX_NESTING {
-            let message = format!("`eval`, `exec`, `call` and callbacks nest more than {MAX_NESTING} deep");
+            let message =
+                format!("`eval`, `exec`, `call` and callbacks nest more than {MAX_NESTING} deep");
             self.budget.fail(Diagnostic::error("depth-limit", message));
         }
         !self.budget.is_halted()
@@ -153,7 +156,8 @@ impl Machine {
     #[cold]
     pub(super) fn fail_for_depth(&mut self) {
         let message = format!("calls nest more than {} deep", self.options.limits.depth);
-        self.budget.fail(Diagnostic::error("depth-limit", message).help("a recursion may never end"));
+        self.budget
+            .fail(Diagnostic::error("depth-limit", message).help("a recursion may never end"));
     }
 
     fn memory(&self) -> usize {

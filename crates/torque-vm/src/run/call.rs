@@ -61,7 +61,9 @@ impl Machine {
             Callee::Function(namespace) => (namespace, None),
             Callee::Parent => (Symbol::NONE, None),
             Callee::Method => match self.receiver(start) {
-                Some(id) => (self.objects.get(id).map_or(Symbol::NONE, |object| object.namespace), Some(id)),
+                Some(id) => {
+                    (self.objects.get(id).map_or(Symbol::NONE, |object| object.namespace), Some(id))
+                }
                 None => return (None, None),
             },
         };
@@ -72,7 +74,9 @@ impl Machine {
             return (Some(binding.entry), object);
         }
         let entry = match call.callee {
-            Callee::Parent => self.running_entry().and_then(|caller| self.namespaces.find_above(caller, call.name)),
+            Callee::Parent => self
+                .running_entry()
+                .and_then(|caller| self.namespaces.find_above(caller, call.name)),
             _ => self.namespaces.find(namespace, call.name),
         };
         call.binding.set(entry.map(|entry| Binding { entry, namespace, version }));
@@ -109,7 +113,15 @@ impl Machine {
             self.fail_for_depth();
         }
         let (function, entry_id) = (Some(function), Some(entry));
-        self.frames.push(Frame { function, entry: entry_id, next: 0, base, is_text_saved, wanted, extras: None });
+        self.frames.push(Frame {
+            function,
+            entry: entry_id,
+            next: 0,
+            base,
+            is_text_saved,
+            wanted,
+            extras: None,
+        });
         if self.options.trace {
             self.trace_call(host, "enter", &self.entry_name(entry), &self.stack[base..passed]);
         }
@@ -127,22 +139,30 @@ impl Machine {
         let arguments = &self.stack[start..];
         if !builtin.accepts(arguments.len()) {
             let usage = builtin.usage;
-            self.warn(host, "argument-count", |_| format!("wrong number of arguments for `{usage}`"));
+            self.warn(host, "argument-count", |_| {
+                format!("wrong number of arguments for `{usage}`")
+            });
             return Reply::Failed;
         }
         self.budget.charge_bytes(arguments.iter().map(Value::long_length).sum());
         let reply = match builtin.action {
             Action::Pure(action) => action(arguments),
-            Action::Query(action) => match object.or_else(|| self.receiver(start)).and_then(|id| self.objects.get(id)) {
-                Some(object) => action(self, object, &arguments[1..]),
-                None => Reply::NOTHING,
-            },
-            Action::Function(_) | Action::Method(_) => self.run_action(host, builtin, object, start),
+            Action::Query(action) => {
+                match object.or_else(|| self.receiver(start)).and_then(|id| self.objects.get(id)) {
+                    Some(object) => action(self, object, &arguments[1..]),
+                    None => Reply::NOTHING,
+                }
+            }
+            Action::Function(_) | Action::Method(_) => {
+                self.run_action(host, builtin, object, start)
+            }
         };
         match reply {
             Reply::Text(Value::Long(ref text)) => self.budget.charge_bytes(text.len()),
             Reply::TooLong => self.budget.fail_for_length(),
-            Reply::Refused(_, cause) => self.warn(host, "bad-argument", |_| format!("`{}`: {cause}", builtin.usage)),
+            Reply::Refused(_, cause) => {
+                self.warn(host, "bad-argument", |_| format!("`{}`: {cause}", builtin.usage))
+            }
             _ => {}
         }
         reply
@@ -162,7 +182,9 @@ impl Machine {
         arguments.extend(self.stack.drain(start..));
         let reply = match (builtin.action, object) {
             (Action::Function(action), _) => action(Context { machine: self, host }, &arguments),
-            (Action::Method(action), Some(id)) => action(Context { machine: self, host }, id, &arguments[1..]),
+            (Action::Method(action), Some(id)) => {
+                action(Context { machine: self, host }, id, &arguments[1..])
+            }
             _ => Reply::NOTHING,
         };
         arguments.clear();
@@ -214,7 +236,9 @@ impl Machine {
             Callee::Function(namespace) => (namespace, None),
             Callee::Parent if caller == Some(Symbol::NONE) => (Symbol::NONE, None),
             Callee::Parent => (caller.unwrap_or(name), self.objects.find(first, &self.names)),
-            Callee::Method if let Some(found) = object.and_then(|id| self.objects.get(id)) => (found.namespace, object),
+            Callee::Method if let Some(found) = object.and_then(|id| self.objects.get(id)) => {
+                (found.namespace, object)
+            }
             Callee::Method => {
                 self.warn(host, "missing-object", |machine| {
                     let (method, object) = (machine.names.text(name), first.to_bstring());
@@ -227,10 +251,15 @@ impl Machine {
             return Reply::Text(result);
         }
         self.warn(host, "unknown-function", |machine| match callee {
-            Callee::Function(_) => format!("there is no function `{}`", machine.qualified_name(namespace, name)),
+            Callee::Function(_) => {
+                format!("there is no function `{}`", machine.qualified_name(namespace, name))
+            }
             Callee::Parent => format!("there is no `Parent::{}`", machine.names.text(name)),
             Callee::Method => {
-                let chain = machine.namespaces.chain(namespace).map(|above| machine.names.text(above).to_string());
+                let chain = machine
+                    .namespaces
+                    .chain(namespace)
+                    .map(|above| machine.names.text(above).to_string());
                 let chain = chain.collect::<Vec<_>>().join(", ");
                 format!("there is no method `{}` in {chain}", machine.names.text(name))
             }
@@ -254,7 +283,8 @@ impl Machine {
                 self.run_nested(host)
             }
             Body::Builtin(builtin) => {
-                let reply = self.begin_nesting().then(|| self.run_builtin(host, builtin, object, start));
+                let reply =
+                    self.begin_nesting().then(|| self.run_builtin(host, builtin, object, start));
                 self.budget.nesting -= 1;
                 reply.map(Reply::into_value).unwrap_or_default()
             }
@@ -265,7 +295,12 @@ impl Machine {
     }
 
     /// Calls a global function by name, as `call` and events do.
-    pub(crate) fn invoke_named(&mut self, host: &mut dyn Host, name: Symbol, arguments: &[Value]) -> Value {
+    pub(crate) fn invoke_named(
+        &mut self,
+        host: &mut dyn Host,
+        name: Symbol,
+        arguments: &[Value],
+    ) -> Value {
         if let Some(entry) = self.namespaces.find(Symbol::NONE, name) {
             return self.invoke(host, entry, None, arguments);
         }
@@ -296,7 +331,8 @@ impl Machine {
             let method = (owner.namespace, event.name);
             if !event.is_method {
                 self.invoke_named(host, event.name, &event.arguments);
-            } else if self.invoke_method(host, event.owner, event.name, &event.arguments).is_none() {
+            } else if self.invoke_method(host, event.owner, event.name, &event.arguments).is_none()
+            {
                 self.call_game(host, method, Some(event.owner), &event.arguments);
             }
         }
@@ -306,11 +342,15 @@ impl Machine {
     pub(crate) fn function_named(&self, qualified: &str) -> Result<EntryId, Diagnostic> {
         let (namespace, name) = qualified.split_once("::").unwrap_or(("", qualified));
         let [namespace, name] = [namespace, name].map(|name| self.names.find(name.as_bytes()));
-        namespace.zip(name).and_then(|(namespace, name)| self.namespaces.find(namespace, name)).ok_or_else(|| {
-            let entries = self.namespaces.entries().iter();
-            let known: Vec<_> = entries.map(|entry| self.qualified_name(entry.namespace, entry.name)).collect();
-            Diagnostic::error("unknown-function", format!("there is no function `{qualified}`"))
-                .suggest(nearest(qualified.as_bytes(), &known))
-        })
+        namespace
+            .zip(name)
+            .and_then(|(namespace, name)| self.namespaces.find(namespace, name))
+            .ok_or_else(|| {
+                let entries = self.namespaces.entries().iter();
+                let known: Vec<_> =
+                    entries.map(|entry| self.qualified_name(entry.namespace, entry.name)).collect();
+                Diagnostic::error("unknown-function", format!("there is no function `{qualified}`"))
+                    .suggest(nearest(qualified.as_bytes(), &known))
+            })
     }
 }

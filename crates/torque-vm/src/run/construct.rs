@@ -39,13 +39,16 @@ impl Machine {
         is_datablock: bool,
     ) -> bool {
         let start = self.open_arguments(arguments);
-        let [class, name] = [0, 1].map(|index| self.stack.get(start + index).unwrap_or(EMPTY).clone());
+        let [class, name] =
+            [0, 1].map(|index| self.stack.get(start + index).unwrap_or(EMPTY).clone());
         self.stack.truncate(start - usize::from(arguments.is_text_saved));
         self.budget.charge(OBJECT_STEPS);
         let name = self.names.intern(&name.bytes());
         let mut made = self.make_object(&class.bytes(), name, is_datablock, arguments.count > 2);
         match &mut made {
-            Ok(NewObject::Fresh(object)) if parent != Symbol::NONE => self.inherit(host, object, parent),
+            Ok(NewObject::Fresh(object)) if parent != Symbol::NONE => {
+                self.inherit(host, object, parent)
+            }
             Ok(_) => {}
             Err(cause) => self.warn(host, "no-object", |_| std::mem::take(cause)),
         }
@@ -62,15 +65,21 @@ impl Machine {
         has_extras: bool,
     ) -> Result<NewObject, String> {
         let shown = bstr::BStr::new(class_name);
-        let class = self.class_named(class_name, is_datablock).ok_or_else(|| format!("there is no class `{shown}`"))?;
-        let earlier = is_datablock.then(|| self.objects.member_named(self.known.datablock_group, name)).flatten();
+        let class = self
+            .class_named(class_name, is_datablock)
+            .ok_or_else(|| format!("there is no class `{shown}`"))?;
+        let earlier = is_datablock
+            .then(|| self.objects.member_named(self.known.datablock_group, name))
+            .flatten();
         match earlier.and_then(|id| Some((id, self.objects.get(id)?.class.name))) {
             Some((id, earlier)) if earlier == class.name => Ok(NewObject::Registered(id)),
             Some((_, earlier)) => {
                 let (name, earlier) = (self.names.text(name), self.names.text(earlier));
                 Err(format!("datablock `{name}` is a {earlier}, and cannot become a {shown}"))
             }
-            None if is_datablock && !class.kind.is_datablock() => Err(format!("`{shown}` is not a class of datablocks")),
+            None if is_datablock && !class.kind.is_datablock() => {
+                Err(format!("`{shown}` is not a class of datablocks"))
+            }
             None if has_extras && !class.is_stand_in && !class.kind.is_group() => {
                 Err(format!("`{shown}` takes no arguments after the name"))
             }
@@ -98,21 +107,27 @@ impl Machine {
     /// Registers the new object, puts it in its group, and leaves its id on the integer stack.
     #[inline(never)]
     pub(super) fn add_object(&mut self, host: &mut dyn Host, is_root: bool) {
-        let new_object = self.frame_mut().extras.as_mut().and_then(|extras| extras.new_object.take());
+        let new_object =
+            self.frame_mut().extras.as_mut().and_then(|extras| extras.new_object.take());
         let id = match new_object {
             Some(NewObject::Fresh(object)) => self.register_object(host, object),
             Some(NewObject::Registered(id)) => id,
             None => {
-                let message = "a `new` that failed inside the fields of another would crash the game";
+                let message =
+                    "a `new` that failed inside the fields of another would crash the game";
                 return self.budget.fail(Diagnostic::error("no-object", message));
             }
         };
-        self.frame_mut().extras.get_or_insert_default().new_object = Some(NewObject::Registered(id));
-        let kind_of = |machine: &Self, id| machine.objects.get(id).map_or(Kind::Plain, |object| object.class.kind);
+        self.frame_mut().extras.get_or_insert_default().new_object =
+            Some(NewObject::Registered(id));
+        let kind_of = |machine: &Self, id| {
+            machine.objects.get(id).map_or(Kind::Plain, |object| object.class.kind)
+        };
         let holder = match is_root {
             true => {
                 self.uints.pop();
-                let instant = self.objects.find(self.global_value(self.known.instant_group), &self.names);
+                let instant =
+                    self.objects.find(self.global_value(self.known.instant_group), &self.names);
                 instant.filter(|&group| kind_of(self, group).is_group())
             }
             false => self.uints.last().copied().filter(|&set| kind_of(self, set).is_set()),
@@ -136,7 +151,9 @@ impl Machine {
             self.objects.next_id()
         };
         if is_declared && id >= FIRST_DYNAMIC {
-            self.warn(host, "datablock-limit", |_| "the game has no room for this many datablocks".into());
+            self.warn(host, "datablock-limit", |_| {
+                "the game has no room for this many datablocks".into()
+            });
         }
         self.objects.register(id, object);
         if is_declared {
@@ -148,7 +165,8 @@ impl Machine {
 
     /// Puts the namespaces that an object asks for in front of its class, and gives the first.
     fn link_namespaces(&mut self, host: &mut dyn Host, object: &mut Object) -> Symbol {
-        let mut field = |name| self.names.intern(&object.fields.get(&name).unwrap_or(EMPTY).bytes());
+        let mut field =
+            |name| self.names.intern(&object.fields.get(&name).unwrap_or(EMPTY).bytes());
         let (own, between) = match object.class.kind {
             Kind::Script => (field(self.known.class), field(self.known.super_class)),
             Kind::GameDatablock => (object.name, field(self.known.class_name)),
@@ -194,7 +212,8 @@ impl Machine {
             if is_emptied {
                 self.tell_datablock(host, id, self.known.on_remove);
                 self.objects.unregister(id);
-            } else if let Some(object) = self.objects.get_mut(id).filter(|object| !object.is_going) {
+            } else if let Some(object) = self.objects.get_mut(id).filter(|object| !object.is_going)
+            {
                 object.is_going = true;
                 pending.push((id, true));
                 if object.class.kind.is_group() {

@@ -115,7 +115,9 @@ impl Machine {
 
     #[inline(never)]
     fn is_same_text(&mut self, texts: &[Text; 2]) -> bool {
-        if let [Text::Constant(constant @ (Value::Short(..) | Value::Empty)), Text::Local(slot)] = texts {
+        if let [Text::Constant(constant @ (Value::Short(..) | Value::Empty)), Text::Local(slot)] =
+            texts
+        {
             return self.local(*slot).is_same_text(constant);
         }
         let (left, right) = (self.text(&texts[0]), self.text(&texts[1]));
@@ -140,7 +142,8 @@ impl Machine {
     #[cold]
     #[inline(never)]
     fn fail_for_zero(&mut self) -> u32 {
-        self.budget.fail(Diagnostic::error("zero-divisor", "a remainder by zero would crash the game"));
+        self.budget
+            .fail(Diagnostic::error("zero-divisor", "a remainder by zero would crash the game"));
         0
     }
 
@@ -194,7 +197,9 @@ impl Machine {
         for part in parts {
             match part {
                 Text::Constant(value) => value.append_to(&mut self.scratch),
-                Text::Local(slot) => self.stack[self.base + *slot as usize].append_to(&mut self.scratch),
+                Text::Local(slot) => {
+                    self.stack[self.base + *slot as usize].append_to(&mut self.scratch)
+                }
                 _ => self.text(part).append_to(&mut self.scratch),
             }
             if self.scratch.len() > MAX_TEXT_BYTES {

@@ -47,14 +47,23 @@ struct Extras {
 impl Frame {
     pub fn outermost() -> Self {
         let wanted = Wanted::Text;
-        Self { function: None, entry: None, next: 0, base: 0, is_text_saved: false, wanted, extras: None }
+        Self {
+            function: None,
+            entry: None,
+            next: 0,
+            base: 0,
+            is_text_saved: false,
+            wanted,
+            extras: None,
+        }
     }
 }
 
 impl Machine {
     /// Runs the code of a file or of `eval`, and gives what it returns.
     pub(crate) fn run_outside(&mut self, host: &mut dyn Host, function: Rc<Function>) -> Value {
-        let frame = Frame { function: Some(function), base: self.stack.len(), ..Frame::outermost() };
+        let frame =
+            Frame { function: Some(function), base: self.stack.len(), ..Frame::outermost() };
         self.frames.push(frame);
         self.run_nested(host)
     }
@@ -153,9 +162,15 @@ impl Machine {
                 Operation::SaveText => self.stack.push(std::mem::take(&mut self.register)),
                 Operation::Rejoin => self.rejoin(),
                 Operation::Exchange => self.exchange(),
-                Operation::StoreFloat { place, value, keeps } => self.store_float(place, value, *keeps),
-                Operation::StoreUint { place, value, keeps } => self.store_uint(place, value, *keeps),
-                Operation::StoreText { place, value, keeps } => self.store_text(place, value, *keeps),
+                Operation::StoreFloat { place, value, keeps } => {
+                    self.store_float(place, value, *keeps)
+                }
+                Operation::StoreUint { place, value, keeps } => {
+                    self.store_uint(place, value, *keeps)
+                }
+                Operation::StoreText { place, value, keeps } => {
+                    self.store_text(place, value, *keeps)
+                }
                 Operation::UpdateFloat { place, operator, operand, keeps } => {
                     self.update_float(place, *operator, operand, *keeps);
                 }

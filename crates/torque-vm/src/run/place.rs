@@ -138,10 +138,13 @@ impl Machine {
         let found = match location {
             Location::Stack(index) => self.stack.get(index as usize),
             Location::Global(name) => self.globals.get(name.index()),
-            Location::Field(id, name) => self.objects.get(id).and_then(|object| object.fields.get(&name)),
-            Location::Extra(frame, name) => {
-                self.frames[frame as usize].extras.as_ref().and_then(|extras| extras.locals.get(&name))
+            Location::Field(id, name) => {
+                self.objects.get(id).and_then(|object| object.fields.get(&name))
             }
+            Location::Extra(frame, name) => self.frames[frame as usize]
+                .extras
+                .as_ref()
+                .and_then(|extras| extras.locals.get(&name)),
             Location::NewField(_) | Location::Nowhere => None,
         };
         found.unwrap_or(EMPTY)
@@ -163,7 +166,11 @@ impl Machine {
                 object.set_field(name, value);
             }
             Location::Extra(frame, name) => {
-                self.frames[frame as usize].extras.get_or_insert_default().locals.insert(name, value);
+                self.frames[frame as usize]
+                    .extras
+                    .get_or_insert_default()
+                    .locals
+                    .insert(name, value);
             }
             Location::NewField(name) if let Some(NewObject::Fresh(object)) = self.new_object() => {
                 object.set_field(name, value);
@@ -174,7 +181,13 @@ impl Machine {
 
     /// Stores a number. A field gets its text, which passes through the register.
     #[inline(always)]
-    fn put_number(&mut self, place: &Place, location: Location, stored: Value, text: impl Fn() -> Value) {
+    fn put_number(
+        &mut self,
+        place: &Place,
+        location: Location,
+        stored: Value,
+        text: impl Fn() -> Value,
+    ) {
         if matches!(place, Place::Field { .. }) {
             self.set_register(text());
             self.put_in_table(location, self.register.clone());
@@ -185,7 +198,9 @@ impl Machine {
 
     #[inline(always)]
     fn put_float(&mut self, place: &Place, location: Location, value: f64, keeps: bool) {
-        self.put_number(place, location, Value::StoredFloat(value as f32), || Value::of_float(value));
+        self.put_number(place, location, Value::StoredFloat(value as f32), || {
+            Value::of_float(value)
+        });
         if keeps {
             self.floats.push(value);
         }
@@ -214,16 +229,29 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn update_float(&mut self, place: &Place, operator: Arithmetic, operand: &Float, keeps: bool) {
+    pub(super) fn update_float(
+        &mut self,
+        place: &Place,
+        operator: Arithmetic,
+        operand: &Float,
+        keeps: bool,
+    ) {
         if let (Place::Local(slot), false) = (place, keeps) {
             let (operand, local) = (self.float(operand), self.local_mut(*slot));
-            return local.set(Value::StoredFloat(operator.apply(local.float().into(), operand) as f32));
+            return local
+                .set(Value::StoredFloat(operator.apply(local.float().into(), operand) as f32));
         }
         self.change_float(place, Some(operator), operand, keeps);
     }
 
     #[inline(never)]
-    fn change_float(&mut self, place: &Place, operator: Option<Arithmetic>, operand: &Float, keeps: bool) {
+    fn change_float(
+        &mut self,
+        place: &Place,
+        operator: Option<Arithmetic>,
+        operand: &Float,
+        keeps: bool,
+    ) {
         let (location, mut value) = (self.locate(place, true), self.float(operand));
         if let Some(operator) = operator {
             value = operator.apply(self.at(location).float().into(), value);
@@ -241,7 +269,13 @@ impl Machine {
     }
 
     #[inline(never)]
-    pub(super) fn change_uint(&mut self, place: &Place, operator: Option<Bitwise>, operand: &Uint, keeps: bool) {
+    pub(super) fn change_uint(
+        &mut self,
+        place: &Place,
+        operator: Option<Bitwise>,
+        operand: &Uint,
+        keeps: bool,
+    ) {
         let (location, mut value) = (self.locate(place, true), self.uint(operand));
         if let Some(operator) = operator {
             value = self.bitwise(operator, place.uint_of(self.at(location)), value);

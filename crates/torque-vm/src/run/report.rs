@@ -6,7 +6,6 @@ use opsmith_base::{Diagnostic, Span};
 use super::Frame;
 use crate::load::EVAL_NAME;
 use crate::names::Symbol;
-use crate::load::EVAL_NAME;
 use crate::namespaces::EntryId;
 use crate::program::Origin;
 use crate::value::Value;
@@ -49,10 +48,13 @@ impl Machine {
 
     /// A diagnostic with the running line and the call stack.
     pub(super) fn placed(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        if let Some((Origin { source: Some(source), .. }, line @ 1..)) = self.frames.last().and_then(Frame::place) {
+        if let Some((Origin { source: Some(source), .. }, line @ 1..)) =
+            self.frames.last().and_then(Frame::place)
+        {
             let span = source.line_span(line.min(source.line_count()));
             let text = source.text()[span.range()].trim_ascii_start();
-            diagnostic = diagnostic.at(source, Span { start: span.end - text.len() as u32, ..span });
+            diagnostic =
+                diagnostic.at(source, Span { start: span.end - text.len() as u32, ..span });
         }
         self.with_call_stack(diagnostic)
     }
@@ -87,7 +89,13 @@ impl Machine {
     }
 
     #[cold]
-    pub(crate) fn trace_call(&self, host: &mut dyn Host, verb: &str, name: &str, arguments: &[Value]) {
+    pub(crate) fn trace_call(
+        &self,
+        host: &mut dyn Host,
+        verb: &str,
+        name: &str,
+        arguments: &[Value],
+    ) {
         let arguments = bstr::join(", ", arguments.iter().map(Value::to_bstring));
         self.trace(host, format_args!("{verb} {name}({})", arguments.as_bstr()));
     }
@@ -102,6 +110,9 @@ impl Machine {
 
     fn trace(&self, host: &mut dyn Host, text: std::fmt::Arguments) {
         let indent = 2 * self.frames.len().saturating_sub(2).min(40);
-        host.print(Stream::Trace, format!("{:>7} ms  {:indent$}{text}", self.events.now, "").as_bytes());
+        host.print(
+            Stream::Trace,
+            format!("{:>7} ms  {:indent$}{text}", self.events.now, "").as_bytes(),
+        );
     }
 }

@@ -3,11 +3,12 @@
 mod bmcl;
 mod bos;
 mod bwl;
+mod torque;
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use opsmith::Form;
 use opsmith::base::schedule::ScheduledCall;
 
@@ -16,8 +17,9 @@ use crate::report::{Reporter, Status};
 
 #[derive(clap::Args)]
 pub struct Run {
-    /// A source, a compiled file, a replay, or a folder of BWL programs; `-` is standard input
-    file: PathBuf,
+    /// A source, a compiled file, a replay, or a folder of BWL programs; `-` is standard input.
+    /// With none, a TorqueScript console opens
+    file: Option<PathBuf>,
     /// The most ticks to run
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
@@ -39,22 +41,38 @@ pub struct Run {
     bmcl: bmcl::Flags,
     #[command(flatten)]
     bwl: bwl::Flags,
+    #[command(flatten)]
+    torque: torque::Flags,
 }
 
 impl Run {
+    /// The file; empty for the console.
+    fn file(&self) -> &Path {
+        self.file.as_deref().unwrap_or(Path::new(""))
+    }
+
     pub fn run(&self, shared: &Shared) -> Result<Status> {
         let mut reporter = Reporter::new(shared, "run");
-        if crate::lineup::is_replay(&self.file) {
+        let Some(file) = &self.file else {
+            ensure!(
+                shared.lang.is_none_or(|language| language.name() == "torque"),
+                "name a file to run"
+            );
+            return reporter.add(torque::run(self, shared, None)?).map(|()| reporter.finish());
+        };
+        if crate::lineup::is_replay(file) {
             return bwl::run(self, shared, &[], &mut reporter).map(|()| reporter.finish());
         }
         let named = [Form::Compiled, Form::Listing];
-        let found = shared.find(std::slice::from_ref(&self.file), &[Form::Source], &named);
+        let found = shared.find(std::slice::from_ref(file), &[Form::Source], &named);
         let inputs = reporter.accept(found)?;
         let Some(first) = inputs.first() else { return Ok(reporter.finish()) };
         match first.language.name() {
             "bmcl" => reporter.add(bmcl::run(self, shared, first)?)?,
             "bos" => bos::run(self, shared, &inputs, &mut reporter)?,
             "bwl" => bwl::run(self, shared, &inputs, &mut reporter)?,
+            "torque" if file.is_dir() => bail!("name the TorqueScript file to start with"),
+            "torque" => reporter.add(torque::run(self, shared, Some(first))?)?,
             other => bail!("{other} scripts cannot be run"),
         }
         Ok(reporter.finish())

@@ -35,14 +35,14 @@ pub fn run(verb: &Run, shared: &Shared, inputs: &[Input], reporter: &mut Reporte
     ensure!(verb.call.is_empty(), "--call is not for BWL, which has no functions");
     let seeds = verb.bwl.seeds.map(u64::from);
     let seeds = seeds.or(Some(verb.units.get() as u64).filter(|&units| units > 1));
-    let is_one_match = seeds.is_none() && !verb.file.is_dir();
+    let is_one_match = seeds.is_none() && !verb.file().is_dir();
     ensure!(is_one_match || !verb.trace, "--trace is for one match");
     ensure!(is_one_match || verb.bwl.record.is_none(), "--record is for one match");
-    if verb.file.is_dir() {
+    if verb.file().is_dir() {
         return tournament::run(verb, shared, inputs, seeds, reporter);
     }
-    let mut report = Report::new(&verb.file);
-    if let Some(replay) = verb.bwl.lineup.load(&verb.file, verb.seed, shared, &mut report)? {
+    let mut report = Report::new(verb.file());
+    if let Some(replay) = verb.bwl.lineup.load(verb.file(), verb.seed, shared, &mut report)? {
         match seeds {
             Some(seeds) => series::run(verb, shared, &replay, seeds, &mut report),
             None => single::run(verb, shared, &replay, &mut report)?,
@@ -72,7 +72,7 @@ fn report_faults(
     tallies: &[Tally],
     report: &mut Report,
 ) {
-    let paths = [&verb.file, verb.bwl.lineup.duel.as_ref().unwrap_or(&verb.file)];
+    let paths = [verb.file(), verb.bwl.lineup.duel.as_deref().unwrap_or(verb.file())];
     for ((player, tally), path) in replay.players().zip(tallies).zip(paths) {
         report.diagnostics.extend(lineup::fault(path, player, tally, shared));
     }
