@@ -24,7 +24,8 @@ const ENERGY: Text = Text::new("energy", "energía");
 const SCORE: Text = Text::new("score", "puntos");
 const MACHINE: Text = Text::new("machine", "máquina");
 const BUDGET_USED: Text = Text::new("budget", "cupo");
-const STEPS: Text = Text::new("{} steps, {} spent", "{} pasos, {} agotados");
+const STEPS: Text = Text::new("{} steps", "{} pasos");
+const SPENT: Text = Text::new(" {} budgets spent ", " {} cupos agotados ");
 const STACK: Text = Text::new("stack", "pila");
 const LOOPS: Text = Text::new("loops", "bucles");
 const SOURCE: Text = Text::new("source", "fuente");
@@ -44,7 +45,9 @@ pub fn draw(frame: &mut Frame, area: Rect, session: &Session) {
     let [top, middle, code] = Layout::vertical([height(&ships), height(&state), code]).areas(area);
     let name = session.replay.players().nth(session.ship).map(|player| &player.name[..]);
     frame.render_widget(Paragraph::new(ships).block(boxed(name.unwrap_or_default())), top);
-    frame.render_widget(Paragraph::new(state).block(boxed(MACHINE.get(session.locale))), middle);
+    let spent = SPENT.fill(session.locale, &[machine.budgets_spent().to_string()]);
+    let block = boxed(MACHINE.get(session.locale)).title_top(Line::from(spent).right_aligned());
+    frame.render_widget(Paragraph::new(state).block(block), middle);
 
     if session.hides_code {
         return;
@@ -92,7 +95,7 @@ fn machine_lines(session: &Session, machine: &Machine, width: usize) -> Vec<Line
     if let Status::Waiting(ticks) | Status::Halted(ticks) = machine.status() {
         status += &format!(" {ticks}");
     }
-    let counts = [machine.steps(), machine.budgets_spent()].map(|count| count.to_string());
+    let steps = STEPS.fill(locale, &[machine.steps().to_string()]);
     let colour = if machine.budget_used() == BUDGET { Color::Red } else { Color::Green };
     let stack = machine.stack().iter().map(|&value| number(value)).collect::<Vec<_>>();
     let loops = machine.loops().iter().map(|open| open.remaining.to_string()).collect::<Vec<_>>();
@@ -103,7 +106,7 @@ fn machine_lines(session: &Session, machine: &Machine, width: usize) -> Vec<Line
         Line::from(format!("{:<8}{shown}", label.get(locale)))
     };
     let mut lines = vec![
-        Line::from(vec![format!("{status:<11} ").bold(), STEPS.fill(locale, &counts).into()]),
+        Line::from(vec![format!("{status:<13} ").bold(), steps.into()]),
         bar(BUDGET_USED.get(locale), machine.budget_used() as f32, BUDGET as f32, colour),
         row(STACK, stack),
         row(LOOPS, loops),
@@ -158,7 +161,9 @@ fn source_lines(source: &Source, address: usize, area: Rect) -> Vec<Line<'static
     let (file, marked) = (&source.file, source.spans[address]);
     let focus = file.line(marked.start);
     let indent = marked.start - file.line_span(focus).start;
-    let scroll = (indent + 16).saturating_sub(area.width.into());
+    // Lines move left only as far as it takes to show the number and the start of the mark.
+    let scroll =
+        (4 + indent + (marked.end - marked.start).min(12)).saturating_sub(area.width.into());
     let line = |index: usize| {
         let mut whole = file.line_span(index as u32 + 1);
         whole.start = whole.end.min(whole.start + scroll);
