@@ -12,7 +12,7 @@
 //! use opsmith_cob_vm::{Program, Simulation};
 //!
 //! let text = "piece gun; static-var shots;
-//!             FirePrimary() { shots = shots + 1; move gun to z-axis 900 speed 3000; }";
+//!             FirePrimary() { shots = 1; move gun to z-axis 900 speed 3000; }";
 //! let source = Lexed::new(SourceFile::new("unit.bos", text));
 //! let (compiled, map) = compile_mapped(&source, &Options::default(), &NoIncludes);
 //! let file = compiled.outcome.into_result()?;

@@ -25,7 +25,8 @@ impl Cue {
             Self::Call(call_in, _) | Self::Aim(call_in, ..) | Self::Kill(call_in) => {
                 call_in.is_queued
             }
-            Self::Port(..) | Self::Switch(_) => true,
+            Self::Port(..) => true,
+            Self::Switch(_) => false,
         }
     }
 }

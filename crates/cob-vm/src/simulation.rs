@@ -81,7 +81,8 @@ impl Simulation {
         let (plan, tick) = (Arc::clone(&self.plan), tick.min(Unit::LAST_TICK));
         while !self.is_over() {
             let now = self.unit.now();
-            let next_cue = self.upcoming.peek().map_or(u32::MAX, |Reverse(next)| next.after);
+            let next = self.upcoming.peek().filter(|Reverse(next)| next.tick <= tick);
+            let next_cue = next.map_or(u32::MAX, |Reverse(next)| next.after);
             if next_cue <= now {
                 self.follow_next(&plan);
             } else if now < tick {

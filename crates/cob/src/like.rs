@@ -35,15 +35,21 @@ pub fn settings_like(
         let mut trial = Options { stated: options.stated.over(guess), ..options.clone() };
         let usual = trial.stated.over(options.configured);
         // No scaling, so that no literal overflows.
-        trial.configured = Settings { linear: Some(Scale::RAW), angular: Some(Scale::RAW), ..trial.configured };
+        trial.configured =
+            Settings { linear: Some(Scale::RAW), angular: Some(Scale::RAW), ..trial.configured };
         let compiled = compile(source, &trial, includes);
         let Some(Ok(built)) = compiled.outcome.value.as_deref().map(Cob::read) else { continue };
         let is_aligned = is_aligned(&built, earlier, &compiled.literals);
         let evidence = Evidence::new(earlier, &compiled.literals, dialect, is_aligned);
-        let (scales, unexplained) = evidence.best_scales(usual.scales(compiled.target), trial.stated);
+        let (scales, unexplained) =
+            evidence.best_scales(usual.scales(compiled.target), trial.stated);
         let nearness = Nearness {
             is_aligned,
-            equal_functions: if is_aligned { 0 } else { shapes(&built).intersection(&shapes(earlier)).count() },
+            equal_functions: if is_aligned {
+                0
+            } else {
+                shapes(&built).intersection(&shapes(earlier)).count()
+            },
             unexplained: Reverse(unexplained),
             is_same_layout: built.layout == earlier.layout,
         };
@@ -114,7 +120,12 @@ impl<'a> Evidence<'a> {
                 .map(|it| it.operands[0])
                 .collect()
         });
-        Self { earlier, literals: literals.iter().filter(tells).copied().collect(), wraps: dialect != Dialect::None, constants }
+        Self {
+            earlier,
+            literals: literals.iter().filter(tells).copied().collect(),
+            wraps: dialect != Dialect::None,
+            constants,
+        }
     }
 
     /// How many literals of a measure have, under these settings, a value that the build has.
@@ -124,7 +135,9 @@ impl<'a> Evidence<'a> {
             (self.wraps || i32::try_from(product).is_ok())
                 && match &self.constants {
                     Some(constants) => constants.contains(&(product as u32)),
-                    None => self.earlier.code.get(literal.address as usize) == Some(&(product as u32)),
+                    None => {
+                        self.earlier.code.get(literal.address as usize) == Some(&(product as u32))
+                    }
                 }
         };
         self.literals.iter().filter(|literal| literal.measure == measure).filter(is_there).count()

@@ -47,7 +47,7 @@ impl Machine<'_> {
         if clears_locals {
             (thread.top, thread.unclaimed) = (count, count as u32);
         }
-        self.announce(self.slot, None, 0..count);
+        self.announce(self.slot, None, count, call_in.is_queued);
         if call_in.is_queued {
             self.make_ready(self.slot);
             return None;
@@ -197,11 +197,12 @@ impl Machine<'_> {
         Ok(slot)
     }
 
-    /// Records that a thread has begun, with these words of its stack as arguments.
-    fn announce(&mut self, slot: usize, parent: Option<usize>, words: Range<usize>) {
+    /// Records that a thread has begun, with `count` arguments. A queued one is of the next tick.
+    fn announce(&mut self, slot: usize, parent: Option<usize>, count: usize, is_queued: bool) {
         if self.state.trace.is_some() {
-            let arguments = self.state.threads[slot].stack[words].to_vec();
-            self.record(slot, Event::Started { parent, arguments });
+            let arguments = self.state.threads[slot].stack[..count].to_vec();
+            let tick = self.state.now + u32::from(is_queued);
+            self.record(tick, slot, Event::Started { parent, arguments });
         }
     }
 
@@ -224,7 +225,7 @@ impl Machine<'_> {
         if self.rules.clears_locals {
             to.top = count;
         }
-        self.announce(child, Some(parent), 0..count);
+        self.announce(child, Some(parent), count, false);
         self.make_ready(child);
         Some(child)
     }
@@ -260,7 +261,11 @@ impl Machine<'_> {
             Answer { function, returned, values, count: count.min(values.len()) }
         });
         if self.state.trace.is_some() {
-            self.record(slot, answer.map_or(Event::Ended(returned), Event::Answered));
+            self.record(
+                self.state.now,
+                slot,
+                answer.map_or(Event::Ended(returned), Event::Answered),
+            );
         }
         if let Some(caller) = caller.map(|caller| caller as usize)
             && self.state.threads[caller].status == Status::Calling(slot as u32)

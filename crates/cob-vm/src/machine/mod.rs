@@ -165,15 +165,15 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     fn note(&mut self, event: impl FnOnce() -> Event) {
         if self.state.trace.is_some() {
-            self.record(self.slot, event());
+            self.record(self.state.now, self.slot, event());
         }
     }
 
     #[cold]
-    fn record(&mut self, slot: usize, event: Event) {
-        let State { trace, threads, now, .. } = &mut *self.state;
+    fn record(&mut self, tick: u32, slot: usize, event: Event) {
+        let State { trace, threads, .. } = &mut *self.state;
         if let Some(trace) = trace.as_mut().filter(|trace| trace.len() < MAX_RECORDS) {
-            trace.push(Record { tick: *now, slot, function: threads[slot].function, event });
+            trace.push(Record { tick, slot, function: threads[slot].function, event });
         }
     }
 }

@@ -87,6 +87,7 @@ impl Translator<'_> {
     /// Translates from one label to the next, or to where control leaves.
     fn block(&mut self, reader: &Reader, labels: &[bool], start: u32, following: Option<u32>) {
         self.block_start = self.code.steps.len();
+        self.pending.clear();
         self.owed = Owed { start, end: start, address: start, ..Owed::default() };
         loop {
             let address = self.owed.end;

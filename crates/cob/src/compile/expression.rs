@@ -5,11 +5,11 @@ use opsmith_base::Diagnostic;
 use super::Literal;
 use super::generator::Generator;
 use super::names::Value;
-use crate::{Dialect, Target};
 use crate::isa::{Op, Operand};
 use crate::scale::{Decimal, Measure};
 use crate::syntax::token::Place;
 use crate::syntax::tree::{Expr, ExprKind, Name};
+use crate::{Dialect, Target};
 
 impl<'a> Generator<'a> {
     #[inline]
@@ -49,7 +49,10 @@ impl<'a> Generator<'a> {
         let message = format!("times {}, this does not fit in 32 bits", self.scales.of(measure));
         let diagnostic = match self.dialect {
             Dialect::None => Diagnostic::error("overflow", message),
-            _ => Diagnostic::warning("overflow", format!("{message}, and wraps to {}", product as i32)),
+            _ => Diagnostic::warning(
+                "overflow",
+                format!("{message}, and wraps to {}", product as i32),
+            ),
         };
         self.report(diagnostic, place);
     }

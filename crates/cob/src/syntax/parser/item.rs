@@ -65,8 +65,9 @@ impl<'a> Parser<'a, '_> {
         const CAUSE: &str = "an assignment outside any function never runs";
         let place = self.place();
         if !self.dialect.is_scriptor() {
-            let error =
-                Diagnostic::error("outside-function", CAUSE).help("move it into `Create()`, or pass --dialect scriptor to keep it as dead code");
+            let error = Diagnostic::error("outside-function", CAUSE).help(
+                "move it into `Create()`, or pass --dialect scriptor to keep it as dead code",
+            );
             return Err(self.fail(error, place));
         }
         self.warn("outside-function", CAUSE, place);

@@ -24,13 +24,20 @@ impl<'a> Parser<'a, '_> {
             self.depth -= pending.len();
             let mut operand = operand?;
             let Some(op) = operators::binary(self.peek()) else {
-                return Ok(pending.into_iter().rfold(operand, |right, (left, op)| self.binary(left, op, right)));
+                return Ok(pending
+                    .into_iter()
+                    .rfold(operand, |right, (left, op)| self.binary(left, op, right)));
             };
             let place = self.advance();
-            let due = pending.iter().rev().take_while(|(_, waiting)| level(*waiting) >= level(op)).count();
+            let due = pending
+                .iter()
+                .rev()
+                .take_while(|(_, waiting)| level(*waiting) >= level(op))
+                .count();
             let applied = pending.pop_if(|(_, waiting)| own_level(*waiting) >= own_level(op));
             if due != usize::from(applied.is_some()) && !std::mem::replace(&mut is_reported, true) {
-                let message = "Scriptor groups the operands of this operator against the usual precedence";
+                let message =
+                    "Scriptor groups the operands of this operator against the usual precedence";
                 self.warn("scriptor-grouping", message, place);
             }
             if let Some((left, waiting)) = applied {
