@@ -6,22 +6,61 @@ use opsmith_cob::isa::Op;
 
 use crate::{FaultKind, Look};
 
-/// Where a step gets a value.
+/// A word of the stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
-    Constant(i32),
-    /// A word above the top of the stack.
+pub enum Word {
+    /// One above the top.
     Temporary(u32),
     Local(u32),
+}
+
+/// Where a step gets a value. The explicit tag keeps this and [`Word`] two small choices, which
+/// compile to plain tests; one choice of four would be a second jump table for every operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum Source {
+    Constant(i32),
+    Stack(Word),
     Static(u32),
 }
 
 /// Where a step puts a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub enum Place {
-    Temporary(u32),
-    Local(u32),
+    Stack(Word),
     Static(u32),
+}
+
+impl Source {
+    pub fn temporary(word: u32) -> Self {
+        Self::Stack(Word::Temporary(word))
+    }
+}
+
+impl Place {
+    pub fn temporary(word: u32) -> Self {
+        Self::Stack(Word::Temporary(word))
+    }
+}
+
+/// A constant divisor of 2 or more, as its reciprocal in 64 bits, which is exact for 32-bit values.
+#[derive(Clone, Copy, Debug)]
+pub struct Divisor(u64);
+
+impl Divisor {
+    pub fn of(source: Source) -> Option<Self> {
+        match source {
+            Source::Constant(divisor @ 2..) => Some(Self(u64::MAX / divisor as u64 + 1)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn divide(self, value: i32) -> i32 {
+        let quotient = ((u128::from(value.unsigned_abs()) * u128::from(self.0)) >> 64) as i32;
+        if value < 0 { -quotient } else { quotient }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,6 +121,11 @@ pub enum Action {
     Subtract(Operands),
     Multiply(Operands),
     Divide(Operands),
+    DivideBy {
+        divisor: Divisor,
+        value: Source,
+        to: Place,
+    },
     Remainder(Operands),
     Compare(Relation, Operands),
     /// Any other operator, which cannot fail.
@@ -92,6 +136,14 @@ pub enum Action {
         left: Source,
         right: Source,
         target: u32,
+    },
+    /// The jump at the end of a loop, with the test at its top: goes to `body` or to `exit`.
+    Repeat {
+        relation: Relation,
+        left: Source,
+        right: Source,
+        body: u32,
+        exit: u32,
     },
     Put {
         track: u32,
@@ -139,7 +191,7 @@ pub enum Service {
         sound: u32,
     },
     Mask,
-    /// Reads a port with no arguments.
+    /// Reads a port with at most one argument.
     Get,
     /// Reads a port with the four temporaries from this one as arguments.
     GetWith {
@@ -201,7 +253,25 @@ impl Action {
             | Self::Compare(_, operands)
             | Self::Compute(_, operands)
             | Self::Service(_, operands) => Some(&mut operands.to),
+            Self::DivideBy { to, .. } => Some(to),
             _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Divisor, Source};
+
+    #[test]
+    fn a_reciprocal_divides_exactly() {
+        let mut random = fastrand::Rng::with_seed(0);
+        for _ in 0..20_000 {
+            let divisor = (random.i32(2..) >> random.u32(..31)).max(2);
+            let reciprocal = Divisor::of(Source::Constant(divisor)).unwrap();
+            for value in [i32::MIN, i32::MAX, -divisor, divisor - 1, divisor, random.i32(..)] {
+                assert_eq!(reciprocal.divide(value), value / divisor, "{value} / {divisor}");
+            }
         }
     }
 }

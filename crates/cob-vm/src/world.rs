@@ -14,6 +14,8 @@ const MAX_HIGH_PORTS: usize = 8192;
 
 /// The id of the unit that is the target and the cargo.
 pub(crate) const OTHER_UNIT: i32 = 2;
+const LAST_ID: i32 = 500;
+const GROUND: i32 = 50 << 16;
 pub(crate) const HEIGHT: i32 = 20 << 16;
 pub(crate) const TOP_SPEED: i32 = 2 << 16;
 
@@ -58,6 +60,11 @@ impl World {
         }
     }
 
+    /// To Recoil, 0 is the unit itself.
+    fn has_unit(&self, id: i32) -> bool {
+        (1..=OTHER_UNIT).contains(&id) || id == 0 && self.target == Target::Recoil
+    }
+
     #[inline]
     fn read(&self, port: i32, arguments: [i32; 4]) -> i32 {
         let kept =
@@ -66,11 +73,11 @@ impl World {
             HEALTH => 100,
             STANDINGMOVEORDERS | MIN_ID | MY_ID => 1,
             STANDINGFIREORDERS => 2,
-            MAX_ID => OTHER_UNIT,
+            MAX_ID => LAST_ID,
+            UNIT_XZ | UNIT_Y | UNIT_HEIGHT if !self.has_unit(arguments[0]) => 0,
             UNIT_XZ if arguments[0] == OTHER_UNIT => NEARBY,
-            UNIT_XZ if arguments[0] == 0 && self.target != Target::Recoil => 0,
             UNIT_XZ | PIECE_XZ => HOME,
-            PIECE_Y => HEIGHT / 2,
+            UNIT_Y | PIECE_Y | GROUND_HEIGHT => GROUND,
             UNIT_HEIGHT => HEIGHT,
             MAX_SPEED if self.target == Target::Recoil => TOP_SPEED,
             GAME_FRAME if self.target == Target::Recoil => self.tick as i32,

@@ -1,6 +1,5 @@
 //! Whole processes on one core.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -47,38 +46,63 @@ impl Bench {
             ensure!(compile.status()?.success(), "{name} does not compile");
             workloads.push((name, file, units, ticks));
         }
-        let mut table = Table::start();
+        let (army, mut table) = (army_binary()?, Table::start());
         for (name, file, units, ticks) in &workloads {
+            let sized = |mut command: Command| {
+                command.args([units.to_string(), ticks.to_string()]);
+                command
+            };
             let peers = [("kbot-engine", &self.kbot), ("rwe", &self.rwe)];
             for (rival, template) in &peers[..if *name == "loop" { 2 } else { 1 }] {
-                let theirs = |output: &Path| {
-                    let mut command = peer(template, file, output);
-                    command.args([units.to_string(), ticks.to_string()]);
-                    command
-                };
-                let [our, their] =
-                    race(self.rounds, [&|_| ours(&binary, file, *units, *ticks), &theirs])?;
-                let ratio = their.cpu / our.cpu;
+                let [our, in_step, their] = race(
+                    self.rounds,
+                    [
+                        &|_| ours(&binary, file, *units, *ticks),
+                        &|_| sized(in_step(&army, file)),
+                        &|output| sized(peer(template, file, output)),
+                    ],
+                )?;
+                let (ratio, in_step) = (their.cpu / our.cpu, their.cpu / in_step.cpu);
                 table.row(
                     format!("{name}, {units} units, {ticks} ticks, against {rival}"),
-                    format!("{:.3} s against {:.3} s: {ratio:.1}x", our.cpu, their.cpu),
+                    format!(
+                        "{:.3} s against {:.3} s: {ratio:.1}x ({in_step:.1}x in step)",
+                        our.cpu, their.cpu
+                    ),
                     format!("{BAR}x"),
                     ratio >= BAR,
                 );
             }
         }
-        let megabytes = measure::peak_megabytes(&ours(&binary, &commander, 10_000, 1800))?;
-        table.row(
-            "memory of 10,000 ARMCOM",
-            format!("{megabytes:.0} MB"),
-            "64 MB",
-            megabytes < 64.0,
-        );
+        let mut all_alive = in_step(&army, &commander);
+        all_alive.args(["10000", "1800"]);
+        for (how, command) in
+            [("run", ours(&binary, &commander, 10_000, 1800)), ("in step", all_alive)]
+        {
+            let megabytes = measure::peak_megabytes(&command)?;
+            let measure = format!("memory of 10,000 ARMCOM, {how}");
+            table.row(measure, format!("{megabytes:.0} MB"), "64 MB", megabytes < 64.0);
+        }
         table.finish()
     }
 }
 
-fn ours(binary: impl AsRef<OsStr>, file: &Path, units: u32, ticks: u32) -> Command {
+/// The example that keeps all units alive and ticks them together, as a game does.
+fn army_binary() -> Result<PathBuf> {
+    let mut build = Command::new(env!("CARGO"));
+    build.current_dir(measure::root()).args(["build", "--quiet", "--release"]);
+    build.args(["--package", "opsmith-cob-vm", "--example", "army"]);
+    ensure!(build.status()?.success(), "the example `army` does not build");
+    Ok(measure::root().join("target/release/examples/army"))
+}
+
+fn in_step(army: &Path, file: &Path) -> Command {
+    let mut command = Command::new(army);
+    command.arg(file);
+    command
+}
+
+fn ours(binary: &Path, file: &Path, units: u32, ticks: u32) -> Command {
     let mut command = Command::new(binary);
     command.arg("run").arg(file).args(["--target", "ta"]);
     command.args(["--units", &units.to_string(), "--ticks", &ticks.to_string()]);

@@ -1,7 +1,7 @@
 //! The inner loop: runs a thread's steps until one concerns the thread as a whole.
 
 use super::Machine;
-use crate::code::{Action, Control, Operands, Place, Service, Source};
+use crate::code::{Action, Control, Operands, Place, Service, Source, Word};
 use crate::{FaultKind, Order};
 
 /// Why the inner loop stopped.
@@ -89,6 +89,10 @@ impl<'a> Machine<'a> {
             Action::Subtract(operands) => self.apply(window, operands, i32::wrapping_sub),
             Action::Multiply(operands) => self.apply(window, operands, i32::wrapping_mul),
             Action::Divide(operands) => return self.divide::<false>(window, operands),
+            Action::DivideBy { divisor, value, to } => {
+                let quotient = divisor.divide(self.read(window, value));
+                self.write(window, to, quotient);
+            }
             Action::Remainder(operands) => return self.divide::<true>(window, operands),
             Action::Compare(relation, operands) => {
                 self.apply(window, operands, |left, right| relation.holds(left, right).into());
@@ -101,6 +105,12 @@ impl<'a> Machine<'a> {
                 if !relation.holds(self.read(window, left), self.read(window, right)) {
                     return self.jump(window, *target, instructions);
                 }
+            }
+            Action::Repeat { relation, left, right, body, exit } => {
+                if relation.holds(self.read(window, left), self.read(window, right)) {
+                    return self.jump(window, *body, instructions);
+                }
+                return self.jump(window, *exit, instructions);
             }
             Action::Put { track, value } => {
                 let value = self.read(window, value);
@@ -122,14 +132,10 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn read(&mut self, window: &Window, source: &Source) -> i32 {
+    fn read(&mut self, window: &mut Window, source: &Source) -> i32 {
         match *source {
             Source::Constant(value) => value,
-            Source::Temporary(word) => window.stack[window.top + word as usize],
-            Source::Local(index) => {
-                let word = self.local_word(window, index);
-                window.stack.get(word).copied().unwrap_or(0)
-            }
+            Source::Stack(word) => self.word(window, word).map_or(0, |word| *word),
             Source::Static(index) => match self.state.statics[index as usize] {
                 Some(value) => value,
                 None => self.unset_static(window.next, index),
@@ -140,11 +146,9 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     fn write(&mut self, window: &mut Window, place: &Place, value: i32) {
         match *place {
-            Place::Temporary(word) => window.stack[window.top + word as usize] = value,
-            Place::Local(index) => {
-                let word = self.local_word(window, index);
-                if let Some(local) = window.stack.get_mut(word) {
-                    *local = value;
+            Place::Stack(word) => {
+                if let Some(word) = self.word(window, word) {
+                    *word = value;
                 }
             }
             Place::Static(index) => self.state.statics[index as usize] = Some(value),
@@ -152,12 +156,17 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn local_word(&mut self, window: &Window, index: u32) -> usize {
-        let word = window.base.saturating_add(index as usize);
-        if word >= window.top {
-            self.fault_before(window.next, FaultKind::LocalWithoutSlot(index));
+    fn word<'w>(&mut self, window: &'w mut Window, word: Word) -> Option<&'w mut i32> {
+        match word {
+            Word::Temporary(index) => Some(&mut window.stack[window.top + index as usize]),
+            Word::Local(index) => {
+                let word = window.base as u64 + u64::from(index);
+                if word >= window.top as u64 {
+                    self.fault_before(window.next, FaultKind::LocalWithoutSlot(index));
+                }
+                window.stack.get_mut(usize::try_from(word).ok()?)
+            }
         }
-        word
     }
 
     #[cold]

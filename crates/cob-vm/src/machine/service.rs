@@ -43,7 +43,7 @@ impl Machine<'_> {
         match service {
             Service::Random => return Some(self.state.random.i32(left..=right.max(left))),
             Service::LogicalXor => return Some(((left != 0) != (right != 0)).into()),
-            Service::Get => return Some(self.get(left, [0; 4])),
+            Service::Get => return Some(self.get(left, [right, 0, 0, 0])),
             Service::GetWith { first } => {
                 let arguments = std::array::from_fn(|index| temporaries[first as usize + index]);
                 return Some(self.get(left, arguments));

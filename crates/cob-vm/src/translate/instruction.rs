@@ -4,7 +4,9 @@ use opsmith_cob::isa::{Op, Operand, Support};
 
 use super::Translator;
 use super::flow::Decoded;
-use crate::code::{Action, Callee, Control, Operands, Place, Relation, Service, Source};
+use crate::code::{
+    Action, Callee, Control, Divisor, Operands, Place, Relation, Service, Source, Word,
+};
 use crate::{Channel, FaultKind, Freedom, Look};
 
 const ZERO: Source = Source::Constant(0);
@@ -20,9 +22,9 @@ impl Translator<'_> {
         }
         match op {
             Op::PushConst => self.push(Source::Constant(first as i32)),
-            Op::PushLocal => self.push(Source::Local(first)),
+            Op::PushLocal => self.push(Source::Stack(Word::Local(first))),
             Op::PushStatic => self.push(Source::Static(first)),
-            Op::PopLocal => self.store(Place::Local(first)),
+            Op::PopLocal => self.store(Place::Stack(Word::Local(first))),
             Op::PopStatic => self.store(Place::Static(first)),
             Op::PopStack => _ = self.take::<1>(),
             Op::DiscardCall => (0..second.min(MOST_DISCARDED)).for_each(|_| _ = self.take::<1>()),
@@ -88,7 +90,7 @@ impl Translator<'_> {
     /// A service with no result.
     fn command<const COUNT: usize>(&mut self, service: Service) {
         let values = self.take_all::<COUNT>();
-        self.emit(Action::Service(service, operands(&values, Place::Temporary(0))));
+        self.emit(Action::Service(service, operands(&values, Place::temporary(0))));
     }
 
     /// A service with a result.
@@ -100,6 +102,9 @@ impl Translator<'_> {
     fn get(&mut self) {
         self.need(1 + GET_ARGUMENTS);
         let first = self.pending.len() - GET_ARGUMENTS;
+        if self.pending[first + 1..].iter().all(|&argument| argument == ZERO) {
+            return self.question::<{ 1 + GET_ARGUMENTS }>(Service::Get);
+        }
         self.write_out(first);
         self.question::<{ 1 + GET_ARGUMENTS }>(Service::GetWith { first: first as u32 });
     }
@@ -120,7 +125,8 @@ impl Translator<'_> {
             *action = Action::JumpUnless { relation, left, right, target };
             true
         };
-        if !self.fuse(test, absorb) {
+        let always_holds = matches!(test, Source::Constant(value) if value != 0);
+        if !always_holds && !self.fuse(test, absorb) {
             let relation = Relation::UNEQUAL;
             self.emit(Action::JumpUnless { relation, left: test, right: ZERO, target });
         }
@@ -149,7 +155,10 @@ impl Translator<'_> {
                 (Op::Add, _) => Action::Add(operands),
                 (Op::Sub, _) => Action::Subtract(operands),
                 (Op::Mul, _) => Action::Multiply(operands),
-                (Op::Div, _) => Action::Divide(operands),
+                (Op::Div, _) => match Divisor::of(right) {
+                    Some(divisor) => Action::DivideBy { divisor, value: left, to },
+                    None => Action::Divide(operands),
+                },
                 (Op::Remainder | Op::KingdomsRemainder, _) => Action::Remainder(operands),
                 _ => Action::Compute(op, operands),
             }

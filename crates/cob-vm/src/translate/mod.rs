@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use opsmith_cob::{Cob, Target};
 
 use self::flow::Reader;
-use crate::code::{Action, Control, Place, Site, Source, Step};
+use crate::code::{Action, Control, Place, Site, Source, Step, Word};
 use crate::rules::Rules;
 use crate::{Channel, FaultKind};
 
@@ -55,8 +55,25 @@ pub fn translate(cob: &Cob, target: Target, flares: &dyn Fn(u32) -> bool) -> Cod
             *target = first_steps[*target as usize];
         }
     }
+    move_tests_to_loop_ends(&mut code.steps);
     code.entries = cob.scripts.iter().map(|it| first_steps[reader.clamp(it.entry)]).collect();
     code
+}
+
+/// Saves a step in each turn of a loop.
+fn move_tests_to_loop_ends(steps: &mut [Step]) {
+    for index in 0..steps.len() {
+        if let Step { action: Action::Jump(top), weight, .. } = steps[index]
+            && (top as usize) < index
+            && let test @ Step {
+                action: Action::JumpUnless { relation, left, right, target }, ..
+            } = steps[top as usize]
+        {
+            let action = Action::Repeat { relation, left, right, body: top + 1, exit: target };
+            let reach = test.reach.max(steps[index].reach);
+            steps[index] = Step { action, weight: weight + test.weight, reach };
+        }
+    }
 }
 
 /// The instructions that no step stands for yet.
@@ -133,9 +150,9 @@ impl Translator<'_> {
     fn write_out(&mut self, first: usize) {
         for index in first..self.pending.len() {
             let word = index as u32;
-            let from = std::mem::replace(&mut self.pending[index], Source::Temporary(word));
-            if from != Source::Temporary(word) {
-                self.emit(Action::Copy { from, to: Place::Temporary(word) });
+            let from = std::mem::replace(&mut self.pending[index], Source::temporary(word));
+            if from != Source::temporary(word) {
+                self.emit(Action::Copy { from, to: Place::temporary(word) });
             }
         }
     }
@@ -154,7 +171,7 @@ impl Translator<'_> {
         self.flush();
         if count > 0 {
             self.emit(Action::Lower(count as u32));
-            self.pending.extend((0..count as u32).map(Source::Temporary));
+            self.pending.extend((0..count as u32).map(Source::temporary));
         }
     }
 
@@ -185,19 +202,19 @@ impl Translator<'_> {
     /// Emits a step whose result is pending.
     fn produce(&mut self, action: impl FnOnce(Place) -> Action) {
         let word = self.pending.len() as u32;
-        self.push(Source::Temporary(word));
-        self.emit(action(Place::Temporary(word)));
+        self.push(Source::temporary(word));
+        self.emit(action(Place::temporary(word)));
     }
 
     /// Lets the step that made `value` do the current instruction's work too, if it is the last
     /// one and `change` agrees.
     fn fuse(&mut self, value: Source, change: impl FnOnce(&mut Action) -> bool) -> bool {
-        let (Source::Temporary(word), Some(step), Some(site)) =
+        let (Source::Stack(Word::Temporary(word)), Some(step), Some(site)) =
             (value, self.code.steps[self.block_start..].last_mut(), self.code.sites.last_mut())
         else {
             return false;
         };
-        let is_maker = step.action.destination().is_some_and(|to| *to == Place::Temporary(word));
+        let is_maker = step.action.destination().is_some_and(|to| *to == Place::temporary(word));
         if !is_maker || self.owed.weight != 1 || !change(&mut step.action) {
             return false;
         }
