@@ -23,11 +23,11 @@ fn succeeds(folder: &TempDir, commands: &[&str]) {
 
 #[test]
 fn a_tree_comes_back_with_no_flag_whatever_its_names_and_target() {
-    let folder = folder_with(&[("bounty.cs", BOUNTY), ("Saved.Ranks", "$rank[1] = \"Ada\";")]);
+    let folder = folder_with(&[("bounty.cs", BOUNTY), ("Ranks.mis.saved", "$rank[1] = \"Ada\";")]);
     succeeds(
         &folder,
         &[
-            "compile bounty.cs Saved.Ranks --lang torque --target blockland20 -o game",
+            "compile bounty.cs Ranks.mis.saved --lang torque --target blockland20 -o game",
             "decompile game -o source",
             "compile source -o from-source",
             "disassemble game -o listings",
@@ -35,12 +35,19 @@ fn a_tree_comes_back_with_no_flag_whatever_its_names_and_target() {
             "roundtrip game",
         ],
     );
-    for name in ["bounty.cs.dso", "Saved.Ranks.dso"] {
+    for name in ["bounty.cs.dso", "Ranks.mis.saved.dso"] {
         let original = read(&folder, &format!("game/{name}"));
         assert_eq!(original[0], 190);
         assert_eq!(read(&folder, &format!("from-source/{name}")), original);
         assert_eq!(read(&folder, &format!("from-listing/{name}")), original);
     }
+}
+
+#[test]
+fn a_backup_of_decompiled_source_is_not_compiled() {
+    let folder = folder_with(&["a.cs", "a.cs.BAK", "a.cs~"].map(|name| (name, "//@dso target t2")));
+    succeeds(&folder, &["compile . -o out"]);
+    assert_eq!(fs::read_dir(folder.path().join("out")).unwrap().count(), 1);
 }
 
 #[test]

@@ -44,8 +44,8 @@ pub fn of_path(path: &Path) -> Option<(&'static dyn Toolchain, Form)> {
 /// Whether a file whose name shows no language starts with the signature of `language`. A backup
 /// such as `x.cs.bak` does not count.
 pub fn has_signature(path: &Path, language: &dyn Toolchain) -> bool {
-    let extension = path.extension().unwrap_or_default().as_encoded_bytes();
-    let is_backup = extension.ends_with(b"~") || of_path(&path.with_extension("")).is_some();
+    let name = path.to_string_lossy().to_lowercase();
+    let is_backup = ["~", ".bak", ".old", ".orig", ".tmp"].iter().any(|end| name.ends_with(end));
     language.signature().filter(|_| !is_backup && path.is_file()).is_some_and(|signature| {
         let mut start = vec![0; signature.len()];
         let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
