@@ -16,6 +16,26 @@ pub struct Event {
     pub position: Vector,
 }
 
+impl Event {
+    /// The event in words; `names` has a name for each ship.
+    pub fn describe(&self, names: &[&str]) -> String {
+        let deed = match self.kind {
+            EventKind::Wave(wave) => return format!("wave {wave} begins"),
+            EventKind::End(verdict) => return verdict.name().into(),
+            EventKind::Shot | EventKind::EnemyShot => "fires".into(),
+            EventKind::EnemyHit => "hits an enemy".into(),
+            EventKind::Kill(kind) => format!("destroys a {}", kind.info().name.english),
+            EventKind::ShipHit(damage) => format!("loses {damage} health"),
+            EventKind::ShieldUp => "raises its shield".into(),
+            EventKind::Blocked => "blocks a blow".into(),
+            EventKind::Repaired => "picks up a repair kit".into(),
+            EventKind::Error(fault) => format!("stops: {}", fault.kind.info().message.english),
+        };
+        let actor = self.ship.map_or("an enemy", |ship| names[ship]);
+        format!("{actor} {deed} at ({:.0}, {:.0})", self.position.x, self.position.y)
+    }
+}
+
 /// A kind of [`Event`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum EventKind {

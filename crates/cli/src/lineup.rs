@@ -7,7 +7,7 @@ use opsmith::base::{Diagnostic, SourceFile};
 use opsmith::bytewars::replay::{self, Opponent, Player, Replay};
 use opsmith::bytewars::{LEVELS, Level, Tally};
 use opsmith::inputs::{Input, Selection};
-use opsmith::languages::bwl::Bwl;
+use opsmith::languages::bwl::{Bwl, fault_diagnostic};
 use opsmith::{Form, Project, Settings};
 
 use crate::arguments::Shared;
@@ -103,13 +103,7 @@ pub fn player(input: &Input, project: &Project, report: &mut Report) -> Option<P
 /// The first run-time error of the program at `path`, with the flags that bring it about again.
 pub fn fault(path: &Path, player: &Player, tally: &Tally, shared: &Shared) -> Option<Diagnostic> {
     let (fault, seed, level) = tally.fault?;
-    let (info, locale) = (fault.kind.info(), shared.locale.unwrap_or_default());
-    let mut message = format!("{} ({:04}", info.message.get(locale), fault.address);
-    message += &if fault.line > 0 { format!(", line {})", fault.line) } else { ")".into() };
-    let mut error = Diagnostic::error(info.code, message);
-    if let (Some(spans), Some(source)) = (player.spans(), player.source.as_deref()) {
-        error = error.at(&SourceFile::new(path.to_string_lossy(), source), spans[fault.address]);
-    }
+    let error = fault_diagnostic(path, player, fault, shared.locale.unwrap_or_default());
     let place = level.map_or("in a duel with".into(), |level| format!("with --level {level}"));
-    Some(error.help(info.hint.get(locale)).help(format!("it happens {place} --seed {seed}")))
+    Some(error.help(format!("it happens {place} --seed {seed}")))
 }

@@ -101,29 +101,13 @@ impl Selection<'_> {
 
     fn search(&self, folder: &Path, prefix: &Path, found: &mut Found) {
         let (first, mut unnamed) = (found.inputs.len(), Vec::new());
-        let is_hidden = |entry: &walkdir::DirEntry| {
-            entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".")
-        };
-        let walk = WalkDir::new(folder).follow_links(true).into_iter();
-        for entry in walk.filter_entry(|entry| !is_hidden(entry)) {
+        for entry in files_under(folder) {
             match entry {
-                Ok(entry) if entry.file_type().is_file() => {
-                    match languages::of_path(entry.path()) {
-                        Some(shown) => found.inputs.extend(self.wanted(
-                            entry.into_path(),
-                            shown,
-                            folder,
-                            prefix,
-                        )),
-                        None => unnamed.push(entry.into_path()),
-                    }
-                }
-                Ok(_) => {}
-                Err(error) => {
-                    let path = error.path().unwrap_or(folder).to_owned();
-                    let problem = unreadable(&path, &error.into());
-                    found.problems.push((path, problem));
-                }
+                Ok(path) => match languages::of_path(&path) {
+                    Some(shown) => found.inputs.extend(self.wanted(path, shown, folder, prefix)),
+                    None => unnamed.push(path),
+                },
+                Err(problem) => found.problems.push(problem),
             }
         }
         // Other files are opened only where the tree shows the language, or shows none.
@@ -155,4 +139,20 @@ impl Selection<'_> {
         let relative = prefix.join(path.strip_prefix(folder).ok().filter(|_| is_wanted)?);
         Some(Input { path, relative, language, form })
     }
+}
+
+/// The files under a folder that are not hidden, and the paths there that cannot be read.
+pub fn files_under(folder: &Path) -> impl Iterator<Item = Result<PathBuf, (PathBuf, Diagnostic)>> {
+    let is_shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let walk = WalkDir::new(folder).follow_links(true).into_iter();
+    walk.filter_entry(is_shown).filter_map(move |entry| match entry {
+        Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
+        Err(error) => {
+            let path = error.path().unwrap_or(folder).to_owned();
+            let problem = unreadable(&path, &error.into());
+            Some(Err((path, problem)))
+        }
+    })
 }

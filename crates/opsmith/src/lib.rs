@@ -13,6 +13,7 @@ pub mod languages;
 pub mod output;
 pub mod project;
 pub mod roundtrip;
+pub mod scenario;
 pub mod settings;
 pub mod toolchain;
 

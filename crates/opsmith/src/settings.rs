@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use opsmith_base::{Diagnostic, SourceFile, Span};
 use opsmith_cob::{Dialect, Rounding, Scale};
-use serde::de::Error;
+use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 
 use crate::languages;
@@ -58,11 +59,7 @@ impl Settings {
     /// Reads the settings file at `path`. Its folders are relative to itself.
     pub fn parse(path: &Path, saved: &[u8]) -> Result<Self, Diagnostic> {
         let file = SourceFile::from_saved(path.to_string_lossy(), saved);
-        let mut settings: Self = toml::from_slice(file.text()).map_err(|error| {
-            let place = error.span().unwrap_or_default();
-            Diagnostic::error("settings", error.message())
-                .at(&file, Span::new(place.start, place.end))
-        })?;
+        let mut settings: Self = parse_toml(&file, "settings")?;
         settings.anchor(path.parent().unwrap_or(path));
         Ok(settings)
     }
@@ -102,6 +99,17 @@ impl Settings {
         }
         self
     }
+}
+
+/// Reads a TOML file. An error has `code`, and its place in the file.
+pub(crate) fn parse_toml<T: DeserializeOwned>(
+    file: &Arc<SourceFile>,
+    code: &'static str,
+) -> Result<T, Diagnostic> {
+    toml::from_slice(file.text()).map_err(|error| {
+        let place = error.span().unwrap_or_default();
+        Diagnostic::error(code, error.message()).at(file, Span::new(place.start, place.end))
+    })
 }
 
 /// Paths in the settings file match in any letter case and with either slash.

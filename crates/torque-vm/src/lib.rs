@@ -37,4 +37,5 @@ mod value;
 pub use files::game_path;
 pub use game::StandIn;
 pub use host::{GameCall, Host, Stream, Transcript};
+pub use load::INPUT_NAME;
 pub use machine::{Limits, Machine, Options, Stop, TICK_MILLISECONDS};

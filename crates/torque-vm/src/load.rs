@@ -14,8 +14,9 @@ use crate::program::{Function, Origin};
 use crate::value::Value;
 use crate::{Host, Machine, decode};
 
-/// What warnings call the text of an `eval`, and that which comes from outside the machine.
+/// What warnings call the text of an `eval`.
 pub const EVAL_NAME: &str = "<eval>";
+/// What warnings call the text that comes from outside the machine.
 pub const INPUT_NAME: &str = "<input>";
 
 /// How many texts of `eval` stay compiled, and how long each may be.

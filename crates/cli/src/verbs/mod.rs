@@ -13,6 +13,7 @@ mod play;
 mod roundtrip;
 mod run;
 mod serve;
+mod test;
 
 use anyhow::Result;
 
@@ -41,6 +42,8 @@ pub enum Verb {
     Inspect(inspect::Inspect),
     /// Run a script without its game
     Run(run::Run),
+    /// Run scenario files: events in, expectations on state and output
+    Test(test::Test),
     /// Open the workbench to a browser on this computer
     Serve(serve::Serve),
     /// Watch a Byte Wars match in the terminal, beside the machine that flies the ship
@@ -60,6 +63,7 @@ impl Verb {
             Self::Info(verb) => verb.run(shared),
             Self::Inspect(verb) => verb.run(shared),
             Self::Run(verb) => verb.run(shared),
+            Self::Test(verb) => verb.run(shared),
             Self::Serve(verb) => verb.run(shared),
             Self::Play(verb) => verb.run(shared),
         }

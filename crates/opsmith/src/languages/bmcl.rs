@@ -1,5 +1,6 @@
 //! BMCL, the language of Bad Mood's monsters.
 
+mod events;
 mod inspect;
 
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use opsmith_bmcl::compile::{Tables, c_header, compile};
 use opsmith_bmcl::interface::Interface;
 use opsmith_bmcl::program::Program;
 
+pub use self::events::recipients;
 use crate::toolchain::{Earlier, Stage};
 use crate::{Form, Job, Product, Toolchain};
 

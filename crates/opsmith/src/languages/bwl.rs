@@ -1,9 +1,12 @@
 //! BWL, the language of Byte Wars.
 
+use std::path::Path;
+
 use opsmith_base::outline::Part;
-use opsmith_base::{Diagnostic, Outcome};
+use opsmith_base::{Diagnostic, Outcome, SourceFile};
 use opsmith_bwl::decompile::decompile;
 use opsmith_bwl::isa::Opcode;
+use opsmith_bwl::vm::Fault;
 use opsmith_bwl::{Locale, Options, Phase, Program, analyze, asm, format, inspect};
 use opsmith_bytewars::replay::Player;
 use serde_json::{Value, json};
@@ -37,6 +40,18 @@ impl Bwl {
             source: (form == Form::Source).then(source),
         })
     }
+}
+
+/// A run-time error of the program at `path`, at its place in the source.
+pub fn fault_diagnostic(path: &Path, player: &Player, fault: Fault, locale: Locale) -> Diagnostic {
+    let info = fault.kind.info();
+    let mut message = format!("{} ({:04}", info.message.get(locale), fault.address);
+    message += &if fault.line > 0 { format!(", line {})", fault.line) } else { ")".into() };
+    let mut error = Diagnostic::error(info.code, message);
+    if let (Some(spans), Some(source)) = (player.spans(), player.source.as_deref()) {
+        error = error.at(&SourceFile::new(path.to_string_lossy(), source), spans[fault.address]);
+    }
+    error.help(info.hint.get(locale))
 }
 
 fn settings(job: &Job) -> (Options, Locale) {

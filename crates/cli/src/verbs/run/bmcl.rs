@@ -5,20 +5,19 @@ use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use opsmith::Form;
 use opsmith::base::Diagnostic;
 use opsmith::base::schedule::ScheduledCall;
-use opsmith::base::suggest::nearest;
 use opsmith::bmcl::brain::{Brain, Interpreter};
 use opsmith::bmcl::compile::compile;
-use opsmith::bmcl::interface::{self, ENERGY, EventId, INIT};
+use opsmith::bmcl::interface::{ENERGY, EventId};
 use opsmith::bmcl::machine::Machine;
 use opsmith::bmcl::program::Program;
 use opsmith::bmcl::room::{Activity, Room, Setup, World};
 use opsmith::bmcl::vm::Script;
 use opsmith::inputs::Input;
-use opsmith::languages::bmcl::Bmcl;
+use opsmith::languages::bmcl::{Bmcl, recipients};
 use serde_json::{Map, Value, json};
 
 use super::Run;
@@ -212,26 +211,9 @@ impl Session<'_> {
     }
 }
 
-/// Reads `EVENT`, `OBJECT.EVENT` or `OBJECT#N.EVENT`.
 fn cue<'a>(call: &'a ScheduledCall, world: &World) -> Result<Cue<'a>> {
-    let program = &world.program;
-    let (target, name) =
-        call.name.rsplit_once('.').map_or((None, &*call.name), |(to, name)| (Some(to), name));
     ensure!(call.arguments.is_empty(), "--call {}: an event takes no arguments", call.name);
-    let events = &program.interface.events;
-    let event = interface::find(events, name).with_context(|| {
-        let near = nearest(name.as_bytes(), events.iter().map(|event| &event.name));
-        let advice = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
-        format!("--call {}: the interface has no event `{name}`{advice}", call.name)
-    })?;
-    ensure!(event != INIT, "--call {}: the room raises `init` itself, once, at tick 0", call.name);
-    let receives = |&index: &usize| {
-        let thing = &world.things[index];
-        let object = &program.objects[thing.object];
-        target.is_none_or(|target| target == thing.name || target == program.name(object.name))
-            && events[event as usize].belongs_to(object.object_type)
-    };
-    let instances: Vec<_> = (0..world.things.len()).filter(receives).collect();
-    ensure!(!instances.is_empty(), "--call {}: no such instance has the event `{name}`", call.name);
+    let (event, instances) =
+        recipients(&call.name, world).map_err(|cause| anyhow!("--call {}: {cause}", call.name))?;
     Ok(Cue { call, event, instances })
 }

@@ -57,6 +57,12 @@ impl<C: Host> Session<C> {
     }
 }
 
+/// The machine's seed for any number. Its generator never leaves 0, so seeds are folded into the
+/// range above that.
+pub fn random_seed(seed: u64) -> u32 {
+    (seed.wrapping_sub(1) % (i32::MAX as u64 - 1)) as u32 + 1
+}
+
 /// The folder that a script's paths start from: the one above the nearest `scripts` folder that it
 /// is in, as in the game; else that of its `opsmith.toml`; else its own.
 pub fn mod_root(job: &Job) -> PathBuf {

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use opsmith::bwl::Locale;
 use opsmith::bytewars::replay::{EXTENSION, Opponent, Replay};
 use opsmith::bytewars::rules::{TICKS_PER_SECOND, WAVES};
-use opsmith::bytewars::{Event, EventKind, Match, Tally, Verdict};
+use opsmith::bytewars::{Match, Tally, Verdict};
 use opsmith::output::{self, Existing};
 use serde_json::{Map, Value, json};
 
@@ -29,7 +29,7 @@ pub fn run(verb: &Run, shared: &Shared, replay: &Replay, report: &mut Report) ->
     report_faults(verb, shared, replay, &tallies, report);
 
     let lines =
-        trace.iter().map(|(tick, event)| format!("{tick:>5}  {}\n", describe(event, &names)));
+        trace.iter().map(|(tick, event)| format!("{tick:>5}  {}\n", event.describe(&names)));
     let mut text: String = lines.collect();
     text += &headline(replay, &game);
     text.extend(names.iter().enumerate().map(|(ship, name)| ship_text(&game, ship, name)));
@@ -50,7 +50,7 @@ pub fn run(verb: &Run, shared: &Shared, replay: &Replay, report: &mut Report) ->
     report.fields.insert("digest".into(), format!("{:016x}", game.digest()).into());
     if verb.trace {
         let events = trace.iter().map(|(tick, event)| {
-            json!({ "tick": tick, "event": event.kind.name(), "ship": event.ship, "text": describe(event, &names) })
+            json!({ "tick": tick, "event": event.kind.name(), "ship": event.ship, "text": event.describe(&names) })
         });
         report.fields.insert("trace".into(), events.collect());
     }
@@ -117,21 +117,4 @@ fn ship_json(game: &Match, index: usize) -> Map<String, Value> {
         ("variables", Value::Object(variables.collect())),
     ];
     fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
-}
-
-fn describe(event: &Event, names: &[&str]) -> String {
-    let deed = match event.kind {
-        EventKind::Wave(wave) => return format!("wave {wave} begins"),
-        EventKind::End(verdict) => return verdict.name().into(),
-        EventKind::Shot | EventKind::EnemyShot => "fires".into(),
-        EventKind::EnemyHit => "hits an enemy".into(),
-        EventKind::Kill(kind) => format!("destroys a {}", kind.info().name.english),
-        EventKind::ShipHit(damage) => format!("loses {damage} health"),
-        EventKind::ShieldUp => "raises its shield".into(),
-        EventKind::Blocked => "blocks a blow".into(),
-        EventKind::Repaired => "picks up a repair kit".into(),
-        EventKind::Error(fault) => format!("stops: {}", fault.kind.info().message.english),
-    };
-    let actor = event.ship.map_or("an enemy", |ship| names[ship]);
-    format!("{actor} {deed} at ({:.0}, {:.0})", event.position.x, event.position.y)
 }

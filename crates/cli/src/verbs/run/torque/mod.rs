@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 use opsmith::base::schedule::ScheduledCall;
 use opsmith::inputs::Input;
-use opsmith::languages::torque::run::Session;
+use opsmith::languages::torque::run::{Session, random_seed};
 use opsmith::languages::torque::sandbox;
 use opsmith::torque_vm::{Host, Limits, Options, Stop, Stream, TICK_MILLISECONDS};
 use opsmith::{Form, Job, Project, Settings};
@@ -90,10 +90,8 @@ pub fn run(verb: &Run, shared: &Shared, input: Option<&Input>) -> Result<Report>
 fn options(verb: &Run) -> Options {
     let (flags, defaults) = (&verb.torque, Options::default());
     let memory = flags.memory_limit.saturating_mul(1 << 20);
-    // The generator never leaves 0, so seeds are folded into the range above it.
-    let seed = verb.seed.map(|seed| (seed.wrapping_sub(1) % (i32::MAX as u64 - 1)) as u32 + 1);
     Options {
-        seed: seed.unwrap_or(defaults.seed),
+        seed: verb.seed.map_or(defaults.seed, random_seed),
         trace: verb.trace,
         stand_in_for_all: flags.stand_in,
         limits: Limits { steps: flags.step_limit, memory, ..defaults.limits },
