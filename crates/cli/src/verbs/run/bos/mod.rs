@@ -20,6 +20,7 @@ use crate::arguments::Shared;
 use crate::report::{Report, Reporter};
 
 #[derive(clap::Args)]
+#[group(id = "bos")]
 #[command(next_help_heading = "For BOS")]
 pub struct Flags {
     /// Make a port read a value, from a tick on
