@@ -3,6 +3,7 @@
 mod bmcl;
 mod bwl;
 mod cob_vm;
+mod cob;
 mod measure;
 mod table;
 mod torque;
@@ -15,6 +16,8 @@ use clap::Parser;
 enum Task {
     /// Build the release binary and print its path
     Binary,
+    /// BOS and COB: the table of results on real files
+    Cob(cob::Task),
     /// TorqueScript: runs over real files, and benchmarks
     #[command(subcommand)]
     Torque(torque::Task),
@@ -36,6 +39,7 @@ fn main() -> Result<()> {
         Task::Bwl(task) => task.run()?,
         Task::Binary => println!("{}", measure::opsmith_binary()?.display()),
         Task::CobVm(task) => task.run()?,
+        Task::Cob(task) => task.run()?,
         Task::Torque(task) => task.run()?,
         Task::Web(task) => task.run()?,
     }

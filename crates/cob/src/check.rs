@@ -6,7 +6,7 @@ use opsmith_base::{Diagnostic, Severity};
 
 use crate::Target;
 use crate::format::{Cob, Instruction, Region};
-use crate::isa::{Op, Operand, Support};
+use crate::isa::{OPCODES, Op, Opcode, Operand, Support};
 
 /// The words of stack that a TA thread has, for locals and temporaries together.
 pub const TA_STACK_SLOTS: u32 = 32;
@@ -100,6 +100,7 @@ pub fn check(cob: &Cob, target: Target) -> Vec<Finding> {
         target,
         script: 0,
         findings: Vec::new(),
+        plans: std::array::from_fn(|index| Plan::new(&OPCODES[index], cob, target)),
         depths: Vec::new(),
         jumps: Vec::new(),
     };
@@ -121,10 +122,60 @@ struct Checker<'a> {
     target: Target,
     script: usize,
     findings: Vec<Finding>,
+    plans: [Plan; OPCODES.len()],
     /// The temporaries before each instruction of the function, by address from its start.
     depths: Vec<Depth>,
     /// Each jump's address, target and temporaries.
     jumps: Vec<(u32, u32, u32)>,
+}
+
+/// What a sound instruction of one operation looks like in this file.
+struct Plan {
+    /// Its word, if the target runs it.
+    word: Option<u32>,
+    /// How many values each operand can have.
+    counts: [u64; 2],
+    /// The same word if it neither jumps nor makes a slot nor counts its arguments, else 0.
+    plain_word: u32,
+    words: usize,
+    /// Its effect on the stack, on the target where that is checked.
+    pops: u32,
+    pushes: u32,
+}
+
+impl Plan {
+    fn new(opcode: &Opcode, cob: &Cob, target: Target) -> Self {
+        let runs = !matches!(opcode.op.support(target), Support::Lacks | Support::Misreads);
+        let count =
+            |index| opcode.operands.get(index).map_or(u64::MAX, |&kind| choices(cob, target, kind));
+        let is_special = matches!(opcode.op, Op::Return | Op::StackAlloc)
+            || matches!(opcode.operands.last(), Some(Operand::Address | Operand::Count));
+        let [pops, pushes] =
+            [opcode.pops, opcode.pushes].map(|it| if target == Target::Ta { it.into() } else { 0 });
+        Self {
+            word: runs.then_some(opcode.word),
+            counts: [count(0), count(1)],
+            plain_word: if runs && !is_special { opcode.word } else { 0 },
+            words: 1 + opcode.operands.len(),
+            pops,
+            pushes,
+        }
+    }
+}
+
+/// How many values an operand can have.
+fn choices(cob: &Cob, target: Target, kind: Operand) -> u64 {
+    match kind {
+        Operand::Piece => cob.pieces.len() as u64,
+        Operand::Axis => 3,
+        Operand::Static => cob.statics.into(),
+        Operand::Script => cob.scripts.len() as u64,
+        // On TA the instruction itself is the fault.
+        Operand::Sound if target != Target::Ta => {
+            cob.sounds.len() as u64 * u64::from(cob.has_sound_table())
+        }
+        _ => u64::MAX,
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -161,7 +212,15 @@ impl Checker<'_> {
         self.depths.clear();
         self.depths.resize(region.code.len() + 1, Depth::default());
         let (mut stack, mut is_too_deep, mut falls_in) = (Stack::default(), false, true);
-        for instruction in self.cob.instructions(region.code.clone()) {
+        let mut address = start;
+        while address < region.code.end {
+            if falls_in {
+                address = self.skip_plain(region, address, &mut stack);
+            }
+            let Some(instruction) = self.cob.instructions(address..region.code.end).next() else {
+                break;
+            };
+            address += 1 + instruction.operands.len() as u32;
             let here = &mut self.depths[(instruction.address - start) as usize];
             if !falls_in {
                 stack.temporaries = here.temporaries;
@@ -169,7 +228,7 @@ impl Checker<'_> {
             *here = Depth { temporaries: stack.temporaries, is_instruction: true };
             falls_in = !matches!(instruction.op, Some(Op::Jump | Op::Return));
             let Some(op) = self.opcode(&instruction) else { continue };
-            self.operands(&instruction);
+            self.operands(op, &instruction);
             if self.target == Target::Ta {
                 self.effect(op, &instruction, &mut stack);
                 if stack.locals + stack.temporaries > TA_STACK_SLOTS && !is_too_deep {
@@ -190,6 +249,27 @@ impl Checker<'_> {
         }
         self.depths[region.code.len()].is_instruction = true;
         self.landings(start);
+    }
+
+    /// Steps over instructions that only use the stack and break no rule, as nearly all are.
+    fn skip_plain(&mut self, region: &Region, address: u32, stack: &mut Stack) -> u32 {
+        let room = TA_STACK_SLOTS.saturating_sub(stack.locals);
+        let words = &self.cob.code[region.code.start as usize..region.code.end as usize];
+        let mut at = (address - region.code.start) as usize;
+        while let Some(&[word, first, second, ..]) = words.get(at..)
+            && let Some(plan) = Op::decode(word).map(|op| &self.plans[op as usize])
+            && let Some(after) =
+                stack.temporaries.checked_sub(plan.pops).map(|left| left + plan.pushes)
+            && (plan.plain_word == word)
+                & (u64::from(first) < plan.counts[0])
+                & (u64::from(second) < plan.counts[1])
+                & (after <= room)
+        {
+            self.depths[at] = Depth { temporaries: stack.temporaries, is_instruction: true };
+            stack.temporaries = after;
+            at += plan.words;
+        }
+        region.code.start + at as u32
     }
 
     fn landings(&mut self, start: u32) {
@@ -213,8 +293,7 @@ impl Checker<'_> {
     /// Checks that the target runs the word, and gives the operation that it stands for.
     #[inline]
     fn opcode(&mut self, instruction: &Instruction) -> Option<Op> {
-        let runs = |op: Op| !matches!(op.support(self.target), Support::Lacks | Support::Misreads);
-        if !instruction.plain_op().is_some_and(runs) {
+        if instruction.op.is_none_or(|op| self.plans[op as usize].word != Some(instruction.word)) {
             self.unusual_opcode(instruction);
         }
         instruction.op
@@ -250,20 +329,25 @@ impl Checker<'_> {
     }
 
     #[inline]
-    fn operands(&mut self, instruction: &Instruction) {
+    fn operands(&mut self, op: Op, instruction: &Instruction) {
+        let counts = &self.plans[op as usize].counts;
+        if instruction.operands.iter().zip(counts).any(|(&index, &count)| u64::from(index) >= count)
+        {
+            self.missing_operands(instruction);
+        }
+    }
+
+    #[cold]
+    fn missing_operands(&mut self, instruction: &Instruction) {
         for (kind, index) in instruction.typed_operands() {
-            let (rule, count) = match kind {
-                Operand::Piece => (Rule::InvalidOperand, self.cob.pieces.len()),
-                Operand::Axis => (Rule::InvalidOperand, 3),
-                Operand::Static => (Rule::InvalidOperand, self.cob.statics as usize),
-                Operand::Sound if self.target == Target::Ta => continue,
-                Operand::Sound if !self.cob.has_sound_table() => (Rule::InvalidOperand, 0),
-                Operand::Sound => (Rule::InvalidOperand, self.cob.sounds.len()),
-                Operand::Script => (Rule::InvalidCall, self.cob.scripts.len()),
-                _ => continue,
-            };
-            if index as usize >= count {
-                let message = format!("there is no {kind} {}: there are {count}", index as i32);
+            let count = choices(self.cob, self.target, kind);
+            if u64::from(index) >= count {
+                let rule =
+                    if kind == Operand::Script { Rule::InvalidCall } else { Rule::InvalidOperand };
+                let message = match kind {
+                    Operand::Sound if !self.cob.has_sound_table() => "only version 6 has a table of sounds".into(),
+                    _ => format!("there is no {kind} {}: there are {count}", index as i32),
+                };
                 self.report(rule, instruction.address, message);
             }
         }

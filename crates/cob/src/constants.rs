@@ -130,19 +130,29 @@ pub fn all() -> impl Iterator<Item = Constant> {
 pub fn named(name: &[u8]) -> Option<&'static Constant> {
     static BY_NAME: LazyLock<HashMap<&[u8], Constant>> =
         LazyLock::new(|| all().map(|constant| (constant.name.as_bytes(), constant)).collect());
-    BY_NAME.get(name)
+    name.first().filter(|first| first.is_ascii_uppercase()).and_then(|_| BY_NAME.get(name))
 }
 
 /// The best name for a value: the target's own, or for a port another engine's. A binary does not
 /// record its engine, so such a port shows what the script was written for.
 pub fn name_of(family: Family, value: i32, target: Target) -> Option<&'static str> {
-    static BY_VALUE: LazyLock<HashMap<(Family, i32), Vec<Constant>>> = LazyLock::new(|| {
-        let mut by_value: HashMap<_, Vec<_>> = HashMap::default();
-        all().for_each(|it| by_value.entry((it.family, it.value)).or_default().push(it));
+    static BY_VALUE: LazyLock<HashMap<u64, &str>> = LazyLock::new(|| {
+        let mut by_value = HashMap::default();
+        for is_own in [true, false] {
+            for constant in
+                all().filter(|it| is_own || it.family == Family::Port && it.value != DISPUTED_PORT)
+            {
+                for &target in if is_own { constant.targets } else { ALL } {
+                    by_value
+                        .entry(key(constant.family, constant.value, target))
+                        .or_insert(constant.name);
+                }
+            }
+        }
         by_value
     });
-    let constants = BY_VALUE.get(&(family, value))?;
-    let own = constants.iter().find(|constant| constant.targets.contains(&target));
-    let foreign = constants.first().filter(|_| family == Family::Port && value != DISPUTED_PORT);
-    own.or(foreign).map(|constant| constant.name)
+    fn key(family: Family, value: i32, target: Target) -> u64 {
+        (family as u64) << 40 | (target as u64) << 32 | u64::from(value as u32)
+    }
+    BY_VALUE.get(&key(family, value, target)).copied()
 }

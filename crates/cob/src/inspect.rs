@@ -14,7 +14,7 @@ use crate::syntax::tree::{Expr, ExprKind, Item, Name, Stmt, StmtKind};
 /// The tokens after preprocessing, each with the line and column where it is written.
 pub fn tokens(front: &Front) -> Vec<u8> {
     let (origins, mut out) = (&front.preprocessed.origins, Printer::new("", 0));
-    for token in &front.preprocessed.tokens {
+    for token in front.preprocessed.tokens.iter() {
         let (file, span) = origins.written(token.place);
         let position = file.position(span.start);
         let _ = write!(

@@ -199,13 +199,13 @@ impl Op {
 
     /// The operation's row of the table.
     #[inline]
-    pub fn opcode(self) -> &'static Opcode {
+    pub const fn opcode(self) -> &'static Opcode {
         &OPCODES[self as usize]
     }
 
     /// The operation's word.
     #[inline]
-    pub fn word(self) -> u32 {
+    pub const fn word(self) -> u32 {
         self.opcode().word
     }
 

@@ -11,7 +11,7 @@ use crate::format::Cob;
 use crate::isa::Op;
 use crate::preprocess::Includes;
 use crate::scale::{KNOWN_ANGULAR, KNOWN_LINEAR, Measure};
-use crate::syntax::token::Lexed;
+use crate::syntax::lexer::Lexed;
 use crate::{Dialect, Options, Rounding, Scale, Scales, Settings};
 
 /// Every choice of settings under which `source` gives `earlier`, or failing that comes nearest to

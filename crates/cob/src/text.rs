@@ -22,8 +22,22 @@ impl PartialEq for Caseless<'_> {
 impl Hash for Caseless<'_> {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        for chunk in self.0.chunks(8) {
-            state.write_u64(chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte | 0x20)));
+        const FOLD: u64 = u64::from_le_bytes([0x20; 8]);
+        // The last word overlaps the one before it, so that no byte is read by itself.
+        let last = match (self.0.last_chunk(), self.0.first_chunk(), self.0.last_chunk()) {
+            (Some(&word), ..) => u64::from_le_bytes(word),
+            (_, Some(&low), Some(&high)) => {
+                u64::from(u32::from_le_bytes(low)) << 32 | u64::from(u32::from_le_bytes(high))
+            }
+            _ => self.0.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        };
+        state.write_u64(last | FOLD);
+        if self.0.len() > 8 {
+            self.0
+                .as_chunks()
+                .0
+                .iter()
+                .for_each(|&word| state.write_u64(u64::from_le_bytes(word) | FOLD));
         }
     }
 }

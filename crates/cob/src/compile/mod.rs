@@ -16,8 +16,9 @@ use crate::check::Finding;
 use crate::format::Cob;
 use crate::preprocess::{Arena, Context, Includes, Preprocessed, preprocess};
 use crate::scale::{Decimal, Measure, Scales};
+use crate::syntax::lexer::Lexed;
 use crate::syntax::parse;
-use crate::syntax::token::{Kind, Lexed};
+use crate::syntax::token::Kind;
 use crate::syntax::tree::Item;
 use crate::{Dialect, Options, Settings, Target};
 

@@ -141,18 +141,21 @@ impl<'a> Generator<'a> {
                 self.without_code(start, body);
                 continue;
             }
-            let skip = match known {
-                Some(1..) => {
-                    self.rewind(start);
-                    None
-                }
-                _ => Some(self.jump(Op::JumpIfFalse)),
-            };
+            let others = || arms[index + 1..].iter().map(|arm| arm.body).chain(otherwise);
+            if known.is_some_and(|value| value != 0) && others().all(is_removable) {
+                self.rewind(start);
+                self.branch(body);
+                let end = self.here();
+                arms[index + 1..].iter().for_each(|arm| _ = self.expression(&arm.condition));
+                others().for_each(|body| self.without_code(end, body));
+                return self.land(exits, end);
+            }
+            let skip = self.jump(Op::JumpIfFalse);
             self.branch(body);
             if !is_last && (!self.optimize || can_complete(body)) {
                 exits.push(self.jump(Op::Jump));
             }
-            self.land(skip, self.here());
+            self.land([skip], self.here());
         }
         self.branch(otherwise.unwrap_or_default());
         self.land(exits, self.here());

@@ -52,18 +52,30 @@ struct Survey {
     leading_slots: u32,
     /// One past the last of the first 64 slots that is read before it is written.
     inputs: u32,
-    returns: usize,
+    inner_returns: usize,
 }
 
 impl<'a> Decompiler<'a> {
-    /// Notes how many arguments each function is called with, which the file does not store.
-    pub fn count_arguments(&mut self) {
-        let calls = [Op::CallScript, Op::StartScript].map(Op::word);
-        for words in self.cob.code.windows(3).filter(|words| calls.contains(&words[0])) {
-            if let Some(most) = self.arguments.get_mut(words[1] as usize) {
-                *most = words[2].max(*most);
+    /// Notes how many arguments each function is called with, which the file does not store. Tells
+    /// whether it has code that the targets spell differently.
+    pub fn survey_file(&mut self) -> bool {
+        let (code, mut depends_on_target) = (&self.cob.code, false);
+        for (at, &word) in code.iter().enumerate() {
+            const CALLS: [u32; 2] = [Op::CallScript.word(), Op::StartScript.word()];
+            const SPELLED_APART: [u32; 3] =
+                [Op::Remainder.word(), Op::KingdomsRemainder.word(), Op::PlaySound.word()];
+            // Most words are below all of these.
+            if word.wrapping_sub(SPELLED_APART[0]) > SPELLED_APART[2] - SPELLED_APART[0] {
+                continue;
+            }
+            depends_on_target |= SPELLED_APART.contains(&word);
+            if let (true, &[_, script, count, ..]) = (CALLS.contains(&word), &code[at..])
+                && let Some(most) = self.arguments.get_mut(script as usize)
+            {
+                *most = count.max(*most);
             }
         }
+        depends_on_target
     }
 
     pub fn print_region(&mut self, region: &Region, printer: &mut SourcePrinter<'a>) -> Needs {
@@ -93,7 +105,7 @@ impl<'a> Decompiler<'a> {
             self.scratch.steps.iter().take(passed as usize).take_while(is_parameter).count();
         let (mut body, needs) = self.nest(region.code.clone(), count, &locals);
         let outside = split_off_unreached(&mut body);
-        let shows_return = survey.returns > 1 || call_in.is_some_and(|it| it.has_result);
+        let shows_return = survey.inner_returns > 0 || call_in.is_some_and(|it| it.has_result);
         let ends_in_return = !outside.is_empty() || self.ends_in_return(region.code.clone());
         self.mark_end(&mut body, ends_in_return, shows_return);
 
@@ -121,19 +133,23 @@ impl<'a> Decompiler<'a> {
         self.scratch.is_target.clear();
         self.scratch.is_target.resize(code.len() + 1, false);
         let (mut survey, mut written) = (Survey::default(), 0_u64);
-        for instruction in self.cob.instructions(code.clone()) {
-            match (instruction.op, instruction.operands) {
-                (Some(Op::StackAlloc), _)
-                    if instruction.address == code.start + survey.leading_slots =>
-                {
-                    survey.leading_slots += 1;
+        let words = &self.cob.code[code.start as usize..code.end as usize];
+        survey.leading_slots =
+            words.iter().take_while(|&&word| word == Op::StackAlloc.word()).count() as u32;
+        // A constant that looks like an opcode has an opcode after it, which is no slot or address.
+        for pair in words.windows(2) {
+            const POP_LOCAL: u32 = Op::PopLocal.word();
+            const PUSH_LOCAL: u32 = Op::PushLocal.word();
+            const JUMPS: [u32; 2] = [Op::Jump.word(), Op::JumpIfFalse.word()];
+            match *pair {
+                [_, 0x1000_0000..=u32::MAX] => {
+                    survey.inner_returns += usize::from(pair[0] == Op::Return.word())
                 }
-                (Some(Op::PopLocal), &[slot @ ..64]) => written |= 1 << slot,
-                (Some(Op::PushLocal), &[slot @ ..64]) if written >> slot & 1 == 0 => {
-                    survey.inputs = survey.inputs.max(slot + 1);
+                [POP_LOCAL, slot @ 0..64] => written |= 1 << slot,
+                [PUSH_LOCAL, slot @ 0..64] if written >> slot & 1 == 0 => {
+                    survey.inputs = survey.inputs.max(slot + 1)
                 }
-                (Some(Op::Return), _) => survey.returns += 1,
-                (Some(Op::Jump | Op::JumpIfFalse), &[to]) => {
+                [word, to] if JUMPS.contains(&word) => {
                     if let Some(is_target) =
                         self.scratch.is_target.get_mut(to.wrapping_sub(code.start) as usize)
                     {

@@ -18,8 +18,9 @@ use crate::compile::compile;
 use crate::format::{Cob, Region, directive};
 use crate::isa::Op;
 use crate::preprocess::NoIncludes;
+use crate::syntax::lexer::Lexed;
 use crate::syntax::print::SourcePrinter;
-use crate::syntax::token::{Lexed, Place};
+use crate::syntax::token::Place;
 use crate::syntax::tree::{Declared, Expr, ExprKind, Name};
 use crate::{Options, Scales, Settings, Target};
 
@@ -102,9 +103,7 @@ impl Draft {
         let naming = Naming::new(cob, &arena);
         let mut decompiler = Decompiler::new(cob, &arena, &naming, target, Literals::new(scales));
         let mut printer = SourcePrinter::new(512 + cob.code.len() * 9);
-        let depends_on_target = [Op::Remainder, Op::KingdomsRemainder, Op::PlaySound].map(Op::word);
-        let depends_on_target =
-            cob.code.iter().fold(false, |found, word| found | depends_on_target.contains(word));
+        let depends_on_target = decompiler.survey_file();
         directive::print_version(&mut printer.out, cob, target, depends_on_target);
         let Scales { linear, angular, rounding } = scales;
         printer.out.put(format!(".linear {linear}\n.angular {angular}\n.rounding {rounding}\n"));
@@ -116,7 +115,6 @@ impl Draft {
         );
 
         let (mut with_goto, mut with_asm, mut placed) = (0, 0, Vec::with_capacity(regions.len()));
-        decompiler.count_arguments();
         for region in regions {
             let start = printer.out.end_line().text().len();
             let rules = region.script.and_then(|script| allowed.get(script));

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use super::name;
 use crate::constants;
 use crate::format::Cob;
-use crate::syntax::token::Kind;
+use crate::syntax::lexer::is_name;
 use crate::syntax::tree::{Declared, Name};
 use crate::text::{Caseless, MAX_REPEATED_NAME, is_identifier};
 
@@ -25,11 +25,8 @@ pub(super) struct Naming<'a> {
 
 impl<'a> Naming<'a> {
     pub fn new(cob: &'a Cob, arena: &'a Bump) -> Self {
-        let is_piece_name = |text: &[u8]| {
-            Kind::of(text).is_some_and(Kind::is_name)
-                && !is_generated(text)
-                && constants::named(text).is_none()
-        };
+        let is_piece_name =
+            |text: &[u8]| is_name(text) && !is_generated(text) && constants::named(text).is_none();
         let (pieces, piece_names) =
             declare(cob.pieces.iter().map(|piece| &**piece), arena, is_piece_name);
         let (functions, _) =

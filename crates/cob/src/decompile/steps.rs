@@ -58,32 +58,91 @@ impl<'a> Decompiler<'a> {
     pub fn find_steps(&mut self, code: Range<u32>, locals: &mut Locals<'a>) {
         self.scratch.steps.clear();
         let mut start = code.start;
-        let mut instructions = self.cob.instructions(code.clone());
-        while let Some(instruction) = instructions.next() {
-            if self.scratch.is_target[(instruction.address - code.start) as usize] {
-                self.give_up(&mut start, instruction.address);
+        let mut address = code.start;
+        while address < code.end {
+            if start == address
+                && let Some(end) = self.constant_command(address..code.end, code.start)
+            {
+                (start, address) = (end, end);
+                continue;
             }
-            let mut end = instruction.address + 1 + instruction.operands.len() as u32;
+            let Some(instruction) = self.cob.instructions(address..code.end).next() else { break };
+            if self.scratch.is_target[(address - code.start) as usize] {
+                self.give_up(&mut start, address);
+            }
+            address += 1 + instruction.operands.len() as u32;
+            if instruction.word == Op::PushConst.word() && instruction.op.is_some() {
+                self.push_leaf(ExprKind::Integer(instruction.operands[0] as i32));
+                continue;
+            }
             let is_joinable =
-                end < code.end && !self.scratch.is_target[(end - code.start) as usize];
-            let next = is_joinable.then(|| self.cob.code[end as usize]);
+                address < code.end && !self.scratch.is_target[(address - code.start) as usize];
+            let next = is_joinable.then(|| self.cob.code[address as usize]);
             let kind = match self.effect_of(&instruction, next, locals) {
                 Some(Effect::Continues) => continue,
                 Some(Effect::Ends(kind)) => kind,
                 Some(Effect::EndsWithNext(kind)) => {
-                    instructions.next();
-                    end += 1;
+                    address += 1;
                     kind
                 }
                 None => {
-                    self.give_up(&mut start, end);
+                    self.give_up(&mut start, address);
                     continue;
                 }
             };
             self.scratch.steps.push(Step { address: start, kind });
-            start = end;
+            start = address;
         }
         self.give_up(&mut start, code.end);
+    }
+
+    /// Rebuilds a `move` or `turn` by constants in one go, and gives its end. Animations are little
+    /// else, and most of a real file is animation.
+    #[inline]
+    fn constant_command(&mut self, code: Range<u32>, function: u32) -> Option<u32> {
+        const PUSH: u32 = Op::PushConst.word();
+        let constant = |word: u32| expr(ExprKind::Integer(word as i32));
+        let is_either = |word: u32, ops: [Op; 2]| ops.into_iter().find(|op| op.word() == word);
+        let is_target =
+            |words: u32| self.scratch.is_target[(code.start - function + words) as usize];
+        let (op, piece, axis, values): (_, _, _, &mut [_]) =
+            match self.cob.code[code.start as usize..code.end as usize] {
+                [PUSH, speed, PUSH, target, word, piece, axis @ 0..3, ..]
+                    if !is_target(2) && !is_target(4) =>
+                {
+                    (
+                        is_either(word, [Op::Move, Op::Turn])?,
+                        piece,
+                        axis,
+                        self.arena.alloc([speed, target].map(constant)),
+                    )
+                }
+                [PUSH, target, word, piece, axis @ 0..3, ..] if !is_target(2) => (
+                    is_either(word, [Op::MoveNow, Op::TurnNow])?,
+                    piece,
+                    axis,
+                    self.arena.alloc([constant(target)]),
+                ),
+                _ => return None,
+            };
+        self.dress(op, values);
+        let command = Command {
+            op,
+            axis: axis as u8,
+            subject: Some(self.arena.alloc(self.piece(piece))),
+            values,
+        };
+        self.scratch.steps.push(Step {
+            address: code.start,
+            kind: StepKind::Statement(StmtKind::Command(command)),
+        });
+        Some(code.start + 3 + 2 * values.len() as u32)
+    }
+
+    #[inline]
+    fn push_leaf(&mut self, leaf: ExprKind<'a>) {
+        self.scratch.values.push(expr(leaf));
+        self.scratch.depths.push(0);
     }
 
     /// Leaves the instructions from `start` to `end` as they are.
@@ -108,7 +167,6 @@ impl<'a> Decompiler<'a> {
         let op = instruction.plain_op()?;
         let first = instruction.operands.first().copied().unwrap_or(0);
         let leaf = match op {
-            Op::PushConst => ExprKind::Integer(first as i32),
             Op::PushLocal => ExprKind::Name(locals.name(first)?.text),
             Op::PushStatic => ExprKind::Name(self.naming.statics.get(first as usize)?.text),
             Op::StackAlloc if !self.scratch.values.is_empty() => return None,
@@ -120,8 +178,7 @@ impl<'a> Decompiler<'a> {
             _ if op.opcode().pushes == 1 => return self.operation(op, instruction.operands),
             _ => return self.statement(op, instruction.operands, locals).map(Effect::Ends),
         };
-        self.scratch.values.push(expr(leaf));
-        self.scratch.depths.push(0);
+        self.push_leaf(leaf);
         Some(Effect::Continues)
     }
 
@@ -169,8 +226,13 @@ impl<'a> Decompiler<'a> {
     /// All the values, if there are exactly `count`.
     #[inline]
     fn take_all(&mut self, count: usize) -> Option<&'a mut [Expr<'a>]> {
-        let values = (self.scratch.values.len() == count)
-            .then(|| self.arena.alloc_slice_copy(&self.scratch.values))?;
+        let values: &mut [_] = match self.scratch.values[..] {
+            ref all if all.len() != count => return None,
+            [] => &mut [],
+            [only] => self.arena.alloc([only]),
+            [first, second] => self.arena.alloc([first, second]),
+            ref all => self.arena.alloc_slice_copy(all),
+        };
         self.scratch.values.clear();
         self.scratch.depths.clear();
         Some(values)

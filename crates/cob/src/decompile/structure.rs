@@ -11,7 +11,8 @@ use super::steps::{MAX_EXPRESSION_DEPTH, Step, StepKind};
 use super::{Decompiler, Needs, expr};
 use crate::format::Instruction;
 use crate::isa::{AXES, Operand};
-use crate::syntax::token::{Kind, Place};
+use crate::syntax::lexer::is_name;
+use crate::syntax::token::Place;
 use crate::syntax::tree::{Arm, AsmLine, Expr, ExprKind, Loop, Name, Stmt, StmtKind};
 
 /// The parser counts up to two levels for each level of an expression.
@@ -304,9 +305,4 @@ impl<'a> Nester<'a, '_> {
         let operands = self.decompiler.arena.alloc_slice_copy(&operands);
         AsmLine { word: instruction.word, operands, place: Place::default() }
     }
-}
-
-/// A function may be called `rand`, but an operand cannot.
-fn is_name(text: &[u8]) -> bool {
-    Kind::of(text).is_some_and(Kind::is_name)
 }

@@ -49,7 +49,7 @@ pub struct Instructions<'a> {
 impl<'a> Iterator for Instructions<'a> {
     type Item = Instruction<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Instruction<'a>> {
         let (&word, rest) = self.rest.split_first()?;
         let op = Op::decode(word).filter(|op| op.opcode().operands.len() <= rest.len());

@@ -1,6 +1,6 @@
 //! `#if` and its kin.
 
-use super::{Abort, Line, Preprocessor, end_token};
+use super::{Abort, Line, Preprocessor};
 use crate::isa::Op;
 use crate::syntax::parser::parse_condition;
 use crate::syntax::token::{Kind, Place, Token};
@@ -72,7 +72,7 @@ impl<'a> Preprocessor<'a, '_, '_> {
         let mut tokens = Vec::new();
         let resolved = self.resolve_defined(line);
         self.expand(&resolved, None, &mut tokens)?;
-        tokens.push(end_token(line.iter().last().map_or(place, |last| last.place)));
+        tokens.push(Token::end(line.iter().last().map_or(place, |last| last.place)));
         let arena = &self.context.arena.tree;
         let Some(condition) = parse_condition(&tokens, &self.origins, arena, self.diagnostics)
         else {

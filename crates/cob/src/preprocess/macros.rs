@@ -293,7 +293,7 @@ impl<'a> Preprocessor<'a, '_, '_> {
                 let pasted = self.invent("<pasted>", texts.concat());
                 let origin = self.origins.add(&pasted.file, Via::Macro(call));
                 let tokens = pasted
-                    .tokens
+                    .content()
                     .iter()
                     .map(|it| Token { starts_line: false, ..with_origin(it, origin) });
                 filled.splice(start - 1..=start, tokens);

@@ -4,6 +4,7 @@ mod conditional;
 mod macros;
 mod origins;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
@@ -16,7 +17,8 @@ pub use self::origins::Origins;
 use self::origins::Via;
 use crate::Dialect;
 use crate::format::{KINGDOMS_VERSION, TA_VERSION};
-use crate::syntax::token::{Kind, Lexed, Place, Token};
+use crate::syntax::lexer::Lexed;
+use crate::syntax::token::{Kind, Place, Token};
 
 /// The deepest chain of includes.
 pub const MAX_INCLUDE_DEPTH: usize = 64;
@@ -62,7 +64,7 @@ impl Arena {
 /// A file after preprocessing.
 pub struct Preprocessed<'a> {
     /// The tokens, ending with [`Kind::End`].
-    pub tokens: Vec<Token>,
+    pub tokens: Cow<'a, [Token]>,
     /// Where they come from.
     pub origins: Origins<'a>,
     /// The version that `#define TA` or `#define TAK` asks for.
@@ -100,19 +102,23 @@ pub fn preprocess<'a>(
         depth: 0,
     };
     let root = preprocessor.origins.add(&source.file, Via::Root);
+    let Context { defines, dialect, .. } = preprocessor.context;
+    if !source.has_hash && defines.is_empty() && !dialect.is_scriptor() {
+        let tokens = Cow::Borrowed(&source.tokens[..]);
+        return Preprocessed { tokens, origins: preprocessor.origins, version: None };
+    }
     let mut tokens = Vec::with_capacity(source.tokens.len() + 256);
+    preprocessor.predefine();
     // Passing a limit is reported where it happens, and leaves nothing worth parsing.
-    if preprocessor.predefine().and_then(|()| preprocessor.file(source, root, &mut tokens)).is_err()
-    {
+    if preprocessor.file(source, root, &mut tokens).is_err() {
         tokens.clear();
     }
-    let end = source.file.text().len();
-    tokens.push(end_token(Place { origin: root, span: Span::new(end, end) }));
-    Preprocessed { tokens, origins: preprocessor.origins, version: preprocessor.version }
-}
-
-fn end_token(place: Place) -> Token {
-    Token { kind: Kind::End, starts_line: true, is_painted: false, place }
+    tokens.extend(source.tokens.last());
+    Preprocessed {
+        tokens: tokens.into(),
+        origins: preprocessor.origins,
+        version: preprocessor.version,
+    }
 }
 
 /// A limit was passed.
@@ -187,7 +193,7 @@ impl<'a> Preprocessor<'a, '_, '_> {
         self.context.arena.files.alloc(Arc::new(Lexed::new(SourceFile::new(name, text))))
     }
 
-    fn predefine(&mut self) -> Result<(), Abort> {
+    fn predefine(&mut self) {
         let Context { defines, dialect, version, .. } = self.context;
         let game = if version == Some(KINGDOMS_VERSION) { "TAK" } else { "TA" };
         let game = dialect.is_scriptor().then_some((game, ""));
@@ -197,19 +203,18 @@ impl<'a> Preprocessor<'a, '_, '_> {
             let lexed = self.invent("<defines>", format!("{name} {body}"));
             let origin = self.origins.add(&lexed.file, Via::Root);
             self.define(
-                Line { tokens: &lexed.tokens, origin },
+                Line { tokens: lexed.content(), origin },
                 Place { origin, span: Span::default() },
             );
         }
         if game.is_some() && defines.iter().all(|(name, _)| name != "TA" && name != "TAK") {
             self.version = None;
         }
-        Ok(())
     }
 
     fn file(&mut self, file: &'a Lexed, origin: u32, out: &mut Vec<Token>) -> Result<(), Abort> {
         let mut branches: Vec<Branch> = Vec::new();
-        let mut rest = &file.tokens[..];
+        let mut rest = file.content();
         while !rest.is_empty() {
             let is_active = branches.last().is_none_or(Branch::is_active);
             let text = rest.iter().position(|token| token.kind == Kind::Hash).unwrap_or(rest.len());

@@ -1,5 +1,6 @@
 //! BOS text and its tree, in both directions.
 
+pub mod lexer;
 pub mod operators;
 pub(crate) mod parser;
 pub(crate) mod print;

@@ -34,6 +34,12 @@ pub fn binary(kind: Kind) -> Option<Op> {
     })
 }
 
+/// Whether a token can stand between two operands.
+#[inline]
+pub fn is_binary(kind: Kind) -> bool {
+    binary(kind).is_some()
+}
+
 /// The operator that a token stands for before an operand.
 #[inline]
 pub fn prefix(kind: Kind) -> Option<Op> {

@@ -172,7 +172,8 @@ impl<'a> SourcePrinter<'a> {
 
     fn command(&mut self, &Command { op, axis, subject, values }: &'a Command<'a>) {
         let Some(subject) = subject else { return self.command_on_values(op, values) };
-        let axis = AXES[usize::from(axis)];
+        let axis: &[u8; 6] =
+            AXES[usize::from(axis)].as_bytes().try_into().expect("axes are equally long");
         match (op, values) {
             (
                 Op::Move | Op::Turn | Op::MoveNow | Op::TurnNow | Op::Scale | Op::ScaleNow,
@@ -238,7 +239,7 @@ impl<'a> SourcePrinter<'a> {
     }
 
     /// Text, and then an expression.
-    #[inline]
+    #[inline(always)]
     fn after(&mut self, text: &str, value: &'a Expr<'a>) -> &mut Printer {
         self.out.put(text);
         self.expression(value);
@@ -271,7 +272,15 @@ impl<'a> SourcePrinter<'a> {
         self.out.put(")");
     }
 
+    #[inline(always)]
     pub fn expression(&mut self, expression: &'a Expr<'a>) {
+        match expression.kind {
+            ExprKind::Name(name) => _ = self.out.put(name),
+            _ => self.other_expression(expression),
+        }
+    }
+
+    fn other_expression(&mut self, expression: &'a Expr<'a>) {
         match expression.kind {
             ExprKind::Integer(value) => _ = self.out.integer(value),
             ExprKind::Scaled(measure, number) => print_scaled(&mut self.out, measure, number),

@@ -39,12 +39,16 @@ impl<'a> OperatorParser for Parser<'a, '_> {
 }
 
 impl<'a> Parser<'a, '_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn expression(&mut self) -> Parsed<Expr<'a>> {
+        let first = self.term()?;
+        if !operators::is_binary(self.peek()) {
+            return Ok(first);
+        }
         if self.dialect.is_scriptor() {
-            self.scriptor_expression()
+            self.scriptor_operators(first)
         } else {
-            precedence::parse(self, 0)
+            precedence::extend(self, first, 0)
         }
     }
 
@@ -58,7 +62,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// An operand. Names and literals are nearly all of them, and take the short way.
-    #[inline]
+    #[inline(always)]
     pub(super) fn term(&mut self) -> Parsed<Expr<'a>> {
         let place = self.place();
         let kind = match self.peek() {

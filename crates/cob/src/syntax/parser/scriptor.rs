@@ -11,18 +11,11 @@ use crate::syntax::tree::Expr;
 
 impl<'a> Parser<'a, '_> {
     /// On meeting an operator, Scriptor applies at most one of those that are waiting.
-    pub(super) fn scriptor_expression(&mut self) -> Parsed<Expr<'a>> {
+    pub(super) fn scriptor_operators(&mut self, mut operand: Expr<'a>) -> Parsed<Expr<'a>> {
         let own_level =
             if self.dialect == Dialect::ScriptorOriginal { original_scriptor_level } else { level };
         let (mut pending, mut is_reported) = (Vec::new(), false);
         loop {
-            if pending.len() > MAX_NESTING - self.depth {
-                return Err(self.too_deep());
-            }
-            self.depth += pending.len();
-            let operand = self.term();
-            self.depth -= pending.len();
-            let mut operand = operand?;
             let Some(op) = operators::binary(self.peek()) else {
                 return Ok(pending
                     .into_iter()
@@ -44,6 +37,13 @@ impl<'a> Parser<'a, '_> {
                 operand = self.binary(left, waiting, operand);
             }
             pending.push((operand, op));
+            if pending.len() > MAX_NESTING - self.depth {
+                return Err(self.too_deep());
+            }
+            self.depth += pending.len();
+            let right = self.term();
+            self.depth -= pending.len();
+            operand = right?;
         }
     }
 
@@ -53,7 +53,7 @@ impl<'a> Parser<'a, '_> {
             return self.term();
         }
         let first = self.next;
-        let port = self.scriptor_expression()?;
+        let port = self.expression()?;
         let mut open = 0;
         let is_outer_operator = |kind| {
             open += i32::from(kind == Kind::OpenParen) - i32::from(kind == Kind::CloseParen);
@@ -70,17 +70,16 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Scriptor passes over punctuation between statements.
-    #[inline]
+    #[inline(always)]
     pub(super) fn skip_stray(&mut self) -> bool {
-        let is_stray = self.dialect.is_scriptor()
-            && match self.peek() {
-                Kind::Stray | Kind::OpenParen | Kind::CloseParen | Kind::Comma | Kind::Colon => {
-                    true
-                }
-                kind => {
-                    !kind.is_word() && operators::binary(kind).or(operators::prefix(kind)).is_some()
-                }
-            };
+        self.dialect.is_scriptor() && !self.peek().is_word() && self.skip_sign()
+    }
+
+    fn skip_sign(&mut self) -> bool {
+        let is_stray = match self.peek() {
+            Kind::Stray | Kind::OpenParen | Kind::CloseParen | Kind::Comma | Kind::Colon => true,
+            kind => operators::binary(kind).or(operators::prefix(kind)).is_some(),
+        };
         if is_stray {
             let place = self.advance();
             let message =

@@ -1,0 +1,14 @@
+//! Tests of BOS and COB, on scripts of our own.
+
+mod code;
+mod decompile;
+mod dialects;
+mod errors;
+mod format;
+mod like;
+mod limits;
+mod listing;
+mod preprocess;
+mod properties;
+mod reference;
+mod support;
