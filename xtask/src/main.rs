@@ -2,8 +2,8 @@
 
 mod bmcl;
 mod bwl;
-mod cob_vm;
 mod cob;
+mod cob_vm;
 mod measure;
 mod table;
 mod torque;

@@ -345,7 +345,9 @@ impl Checker<'_> {
                 let rule =
                     if kind == Operand::Script { Rule::InvalidCall } else { Rule::InvalidOperand };
                 let message = match kind {
-                    Operand::Sound if !self.cob.has_sound_table() => "only version 6 has a table of sounds".into(),
+                    Operand::Sound if !self.cob.has_sound_table() => {
+                        "only version 6 has a table of sounds".into()
+                    }
                     _ => format!("there is no {kind} {}: there are {count}", index as i32),
                 };
                 self.report(rule, instruction.address, message);

@@ -1,6 +1,7 @@
 //! The instruction set: one table for the decoder, the assembler, the checks and the manual.
 
 use crate::Target;
+use crate::scale::Measure;
 
 /// What an inline word after an opcode means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -213,6 +214,16 @@ impl Op {
     #[inline]
     pub fn support(self, target: Target) -> Support {
         self.opcode().engines[target as usize]
+    }
+
+    /// What the values of a motion measure.
+    #[inline]
+    pub fn measure(self) -> Option<Measure> {
+        match self {
+            Self::Move | Self::MoveNow => Some(Measure::Length),
+            Self::Turn | Self::TurnNow | Self::Spin | Self::StopSpin => Some(Measure::Angle),
+            _ => None,
+        }
     }
 
     /// The result of an operator, where all engines that have it agree and do not fail. A prefix

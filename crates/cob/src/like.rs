@@ -98,6 +98,21 @@ fn shapes<'a>(cob: &'a Cob) -> HashSet<(&'a [u8], Vec<u32>)> {
     cob.regions().into_iter().filter_map(shape).collect()
 }
 
+/// The constants of a build, each with every measure that its use leaves possible.
+fn constants(cob: &Cob) -> HashSet<(Measure, u32)> {
+    let (mut found, mut waiting) = (HashSet::default(), Vec::new());
+    for instruction in cob.regions().into_iter().flat_map(|region| cob.instructions(region.code)) {
+        if instruction.op == Some(Op::PushConst) {
+            waiting.push(instruction.operands[0]);
+            continue;
+        }
+        let known = instruction.op.and_then(Op::measure);
+        let measures = known.as_ref().map_or(&[Measure::Length, Measure::Angle][..], std::slice::from_ref);
+        found.extend(waiting.drain(..).flat_map(|value| measures.iter().map(move |&measure| (measure, value))));
+    }
+    found
+}
+
 /// What an earlier build shows of the values of a source's literals.
 struct Evidence<'a> {
     earlier: &'a Cob<'a>,
@@ -105,21 +120,14 @@ struct Evidence<'a> {
     /// Whether a value that does not fit keeps its low bits, rather than being refused.
     wraps: bool,
     /// All its constants, if the literals' places in it are not known.
-    constants: Option<HashSet<u32>>,
+    constants: Option<HashSet<(Measure, u32)>>,
 }
 
 impl<'a> Evidence<'a> {
     fn new(earlier: &'a Cob<'a>, literals: &[Literal], dialect: Dialect, is_aligned: bool) -> Self {
         let mut seen = HashSet::default();
         let tells = |it: &&Literal| it.number.digits != 0 && seen.insert((it.measure, it.number));
-        let constants = (!is_aligned).then(|| {
-            let instructions =
-                earlier.regions().into_iter().flat_map(|it| earlier.instructions(it.code));
-            instructions
-                .filter(|it| it.op == Some(Op::PushConst))
-                .map(|it| it.operands[0])
-                .collect()
-        });
+        let constants = (!is_aligned).then(|| constants(earlier));
         Self {
             earlier,
             literals: literals.iter().filter(tells).copied().collect(),
@@ -134,7 +142,7 @@ impl<'a> Evidence<'a> {
             let product = rounding.product(literal.number, scale);
             (self.wraps || i32::try_from(product).is_ok())
                 && match &self.constants {
-                    Some(constants) => constants.contains(&(product as u32)),
+                    Some(constants) => constants.contains(&(measure, product as u32)),
                     None => {
                         self.earlier.code.get(literal.address as usize) == Some(&(product as u32))
                     }
@@ -184,7 +192,8 @@ pub fn conflict(compiled: &Compiled, replaced: &[u8], name: &str) -> Option<Diag
     if open.dialect != Some(Dialect::None) {
         open = open.with_scales(used);
     }
-    let evidence = Evidence::new(&earlier, &compiled.literals, Dialect::None, false);
+    let is_aligned = is_aligned(&built, &earlier, &compiled.literals);
+    let evidence = Evidence::new(&earlier, &compiled.literals, Dialect::None, is_aligned);
     let best = *evidence.best_scales(used, Settings { rounding: None, ..open }).0.first()?;
     let gains = |measure| {
         let under = |scales: Scales| evidence.explained(measure, scales.of(measure), best.rounding);

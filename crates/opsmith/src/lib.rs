@@ -2,6 +2,28 @@
 //!
 //! A [`Project`] gives a file its settings and its includes, and a [`Toolchain`] does a [`Job`] on
 //! it. Each language's own crate is re-exported for work on its formats, trees and opcodes.
+//!
+//! ```
+//! use std::collections::BTreeMap;
+//! use std::path::Path;
+//!
+//! use opsmith::toolchain::Earlier;
+//! use opsmith::{Project, Settings, languages};
+//!
+//! // `Project::on_disk` reads the file system instead.
+//! let files = BTreeMap::from([
+//!     ("unit.bos".into(), b"#include \"PIECES.H\"\nCreate() { hide flare; }".to_vec()),
+//!     ("pieces.h".into(), b"piece base, flare;".to_vec()),
+//! ]);
+//! let project = Project::new(files, Settings::default());
+//! let (bos, _form) = languages::of_path(Path::new("unit.bos")).unwrap();
+//!
+//! let source = project.open(Path::new("unit.bos"))?;
+//! let compiled = source.with_bytes(bos.compile(&source, Earlier::default()).into_result()?.bytes);
+//! assert_eq!(opsmith::cob::Cob::read(&compiled.bytes)?.pieces.len(), 2);
+//! assert!(opsmith::roundtrip::check(bos, &compiled).source);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod batch;
 pub mod diff;

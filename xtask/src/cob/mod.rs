@@ -60,5 +60,7 @@ impl Opsmith {
 /// Runs a command of opsmith, and gives its report on each file.
 fn reports(command: &mut Command) -> Result<Vec<Value>> {
     let output = command.arg("--json").stderr(Stdio::null()).output()?;
-    Ok(serde_json::Deserializer::from_slice(&output.stdout).into_iter().collect::<Result<_, _>>()?)
+    Ok(serde_json::Deserializer::from_slice(&output.stdout)
+        .into_iter()
+        .collect::<Result<_, _>>()?)
 }

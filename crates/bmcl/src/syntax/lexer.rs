@@ -183,7 +183,9 @@ impl<'a> Lexer<'a> {
 
     fn eat(&mut self, byte: u8) -> bool {
         let found = self.text.get(self.offset) == Some(&byte);
-        self.offset += usize::from(found);
+        if found {
+            self.offset += 1;
+        }
         found
     }
 

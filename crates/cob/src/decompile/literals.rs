@@ -80,11 +80,7 @@ fn sample(cob: &Cob) -> [Vec<i32>; 2] {
     let mut samples = [Vec::with_capacity(SAMPLE), Vec::with_capacity(SAMPLE)];
     // Functions at the end are written by hand more often than the animations at the start.
     for words in cob.code.windows(3).rev().filter(|words| words[0] == Op::PushConst.word()) {
-        let measure = match Op::decode(words[2]) {
-            Some(Op::Move | Op::MoveNow) => Measure::Length,
-            Some(Op::Turn | Op::TurnNow | Op::Spin) => Measure::Angle,
-            _ => continue,
-        };
+        let Some(measure) = Op::decode(words[2]).and_then(Op::measure) else { continue };
         let (values, value) = (&mut samples[measure as usize], (words[1] as i32).wrapping_abs());
         if value != 0 && values.len() < SAMPLE && !values.contains(&value) {
             values.push(value);
@@ -100,17 +96,14 @@ impl<'a> Decompiler<'a> {
     /// Rewrites the constants among an instruction's values.
     #[inline]
     pub fn dress(&mut self, op: Op, values: &mut [Expr<'a>]) {
-        let measure = match op {
-            Op::Move | Op::MoveNow => Measure::Length,
-            Op::Turn | Op::TurnNow | Op::Spin | Op::StopSpin => Measure::Angle,
-            Op::Explode => {
-                return values[0] = self.terms(values[0], MAX_TERMS, &mut Self::explosion);
-            }
-            Op::EmitSfx => return self.effect(&mut values[0]),
-            Op::Get | Op::GetUnitValue | Op::SetValue => return self.port(values),
-            Op::AttachUnit => return self.piece_value(&mut values[1]),
-            _ => return,
-        };
+        match op {
+            Op::Explode => values[0] = self.terms(values[0], MAX_TERMS, &mut Self::explosion),
+            Op::EmitSfx => self.effect(&mut values[0]),
+            Op::Get | Op::GetUnitValue | Op::SetValue => self.port(values),
+            Op::AttachUnit => self.piece_value(&mut values[1]),
+            _ => {}
+        }
+        let Some(measure) = op.measure() else { return };
         for value in values {
             match value.kind {
                 ExprKind::Integer(number) => value.kind = self.literals.scaled(measure, number),
