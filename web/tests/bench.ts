@@ -55,9 +55,9 @@ async function frames(measure: string, bar: string): Promise<void> {
   const milliseconds = await cost(async () => {
     const expression = `new Promise((done) => {
       let count = 0;
-      const frame = () => { count++; requestAnimationFrame(frame); };
+      const end = performance.now() + ${PLAY_SECONDS * 1000};
+      const frame = (time) => time < end ? (count++, requestAnimationFrame(frame)) : done(count);
       requestAnimationFrame(frame);
-      setTimeout(() => done(count), ${PLAY_SECONDS * 1000});
     })`;
     count = Number(
       (await devTools.send("Runtime.evaluate", { expression, awaitPromise: true })).result.value,

@@ -139,6 +139,18 @@ test("a moment looks the same whichever way it is reached", async () => {
   assert.ok(first === (await picture("900", "500")));
 });
 
+test("the deepest nesting allowed fits the WebAssembly stack", async () => {
+  await workbench.page.getByLabel("Optimise").check();
+  const nested = (open: string, middle: string, close: string) =>
+    open.repeat(250) + middle + close.repeat(250);
+  await workbench.write(
+    `${nested("IF health {", "SHOOT", "}")} WAIT ${nested("abs(", "tick", ")")}`,
+  );
+  assert.deepEqual(await texts(".problems li"), []);
+  await workbench.press("One tick forward");
+  await settles(async () => (await workbench.machine()).counter, "0200");
+});
+
 test("the optimiser shows what it changed", async () => {
   await workbench.write("WAIT 2 * 3");
   await workbench.page.getByLabel("Optimise").check();

@@ -20,7 +20,7 @@ import { MachinePanel } from "./panels/Machine";
 import { BytecodePanel, StagePanel } from "./panels/Stages";
 import { Session } from "./session";
 import { TopBar } from "./TopBar";
-import { openLink, openLocalFile } from "./transfer";
+import { openLink, openLocalFile, save } from "./transfer";
 import "./styles/layout.css";
 import "./styles/panels.css";
 import "./styles/game.css";
@@ -42,6 +42,7 @@ function shortcutsOf(session: Session, isHelpOpen: Signal<boolean>): Shortcut[] 
   return [
     { keys: ["Ctrl+Enter"], label: () => text().run, run: () => session.run() },
     { keys: ["G"], label: () => text().showGame, run: () => (session.isGameOpen.value = true) },
+    { keys: ["Ctrl+S"], label: () => text().save.bwl, run: () => save(session, "bwl") },
     ...transportShortcuts(session.playback),
     { keys: ["?", "F1"], label: () => text().reference, run: () => (isHelpOpen.value = true) },
   ];
@@ -55,7 +56,12 @@ function Workspace({ session, course }: { session: Session; course: Course }) {
   useDroppedFiles(useCallback((file) => void openLocalFile(session, file), [session]));
   const tabs = TABS.map((id) => ({ id, title: text().panels[id] }));
   return (
-    <div class="bytewars" data-tab={tab} data-in-step={session.isInStep}>
+    <div
+      class="bytewars"
+      data-tab={tab}
+      data-game-open={session.isGameOpen}
+      data-in-step={session.isInStep}
+    >
       <TopBar {...{ session, course, shortcuts, isHelpOpen }} />
       <main>
         <div class="writing">

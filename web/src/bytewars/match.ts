@@ -1,6 +1,7 @@
 import type { Mark, Run } from "../shell/debugger/playback";
-import { partitionPoint, Trace, type Moment } from "../shell/debugger/trace";
+import { Trace, type Moment } from "../shell/debugger/trace";
 import type { Language } from "../shell/language";
+import { partitionPoint } from "../shell/search";
 import { Recording, type GameEvent, type Snapshot } from "./core";
 import { reference } from "./reference";
 

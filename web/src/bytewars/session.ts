@@ -4,8 +4,8 @@ import { isSame, START } from "../shell/debugger/trace";
 import { Documents } from "../shell/documents";
 import { Editor } from "../shell/editor/editor";
 import { language } from "../shell/language";
-import { owned } from "../shell/owned";
-import { chosen, type Span } from "../shell/pointing";
+import { owned } from "../shell/signals";
+import { chosen, hovered, type Span } from "../shell/pointing";
 import { integerIn, listOf, remembered } from "../shell/storage";
 import { Breakpoints } from "./breakpoints";
 import type { Fired } from "./core";
@@ -77,17 +77,13 @@ export class Session {
       ? this.match.value.trace.trail(this.playback.moment.value)
       : new Set<number>(),
   );
+  private readonly matchCounts = computed(() => this.match.value.trace.counts());
   /** How often the match runs each instruction. */
-  readonly counts = computed(() =>
-    this.isInStep.value
-      ? this.match.value.trace.counts(this.program.value.lines.length)
-      : undefined,
-  );
+  readonly counts = computed(() => (this.isInStep.value ? this.matchCounts.value : undefined));
 
-  /** As text, so that the editor hears only of a real change. */
   private readonly trailLines = computed(() => {
     const { lines } = this.program.value;
-    return [...new Set(Array.from(this.trail.value, (address) => lines[address]))].join();
+    return [...new Set(Array.from(this.trail.value, (address) => lines[address] ?? 1))];
   });
 
   readonly editor = new Editor({
@@ -96,7 +92,7 @@ export class Session {
     spansAt: (position) => this.program.value.spansAt(position),
     breakpointLines: this.breakpoints.lines,
     present: this.present,
-    trail: computed(() => this.trailLines.value.split(",").map(Number)),
+    trail: this.trailLines,
     syntax,
   });
 
@@ -114,7 +110,7 @@ export class Session {
     this.playback.moment.subscribe(() => {
       const span = this.present.value;
       if (!span || !this.isFollowed.value || this.playback.isOver.value) return;
-      chosen.value = undefined;
+      chosen.value = hovered.value = undefined;
       this.editor.reveal(span);
     });
   }
@@ -181,7 +177,9 @@ export class Session {
       return () => clearTimeout(timer);
     });
     const keepTick = () => this.playback.seek({ tick: this.playback.moment.value.tick, step: 0 });
-    this.match.subscribe(keepTick);
+    this.match.subscribe(() => {
+      if (!this.playback.playing.value) keepTick();
+    });
     this.isInStep.subscribe((isInStep) => {
       if (!isInStep) keepTick();
     });

@@ -2,6 +2,7 @@
 // user points at lights the rows that stand for the same text.
 
 import { computed, signal } from "@preact/signals";
+import { partitionPoint } from "./search";
 
 /** A range of the source, in UTF-16 units as the editor counts them. */
 export interface Span {
@@ -23,37 +24,39 @@ export const chosen = signal<Pointing | undefined>(undefined);
 
 export const pointed = computed(() => hovered.value ?? chosen.value);
 
+/** The search for rows around a span reads every row, so it is made for only this many spans. */
+const MAX_ENCLOSED_SPANS = 200;
+
 /** Which spans each row of a panel stands for: triples of row, start and end, sorted by row. */
 export class RowSpans {
   constructor(private readonly triples: Uint32Array) {}
 
   of(row: number): Span[] {
+    const { triples } = this;
     const spans: Span[] = [];
-    this.forEach((owner, from, to) => {
-      if (owner === row) spans.push({ from, to });
-    });
-    return spans;
-  }
-
-  /** The rows that lie inside `spans`. */
-  within(spans: readonly Span[]): Set<number> {
-    const rows = new Set<number>();
-    for (const span of spans) {
-      this.forEach((row, from, to) => {
-        if (from >= span.from && to <= span.to && from < to) rows.add(row);
-      });
+    const first = partitionPoint(triples.length / 3, (index) => (triples[index * 3] ?? 0) >= row);
+    for (let at = first * 3; triples[at] === row; at += 3) {
+      spans.push({ from: triples[at + 1] ?? 0, to: triples[at + 2] ?? 0 });
     }
-    return rows;
+    return spans;
   }
 
   /** For each span, the rows inside it, or if there are none, the tightest rows around it. */
   matching(spans: readonly Span[]): Set<number> {
-    return new Set(
-      spans.flatMap((span) => {
-        const inside = this.within([span]);
-        return inside.size > 0 ? [...inside] : this.around(span);
-      }),
-    );
+    const rows = new Set<number>();
+    if (spans.length === 0) return rows;
+    const sorted = spans.toSorted((left, right) => left.from - right.from);
+    const unmatched = new Set(sorted);
+    this.forEach((row, from, to) => {
+      const span = sorted[partitionPoint(sorted.length, (at) => (sorted[at]?.to ?? 0) >= to)];
+      if (!span || from < span.from || from === to) return;
+      rows.add(row);
+      unmatched.delete(span);
+    });
+    for (const span of [...unmatched].slice(0, MAX_ENCLOSED_SPANS)) {
+      for (const row of this.around(span)) rows.add(row);
+    }
+    return rows;
   }
 
   /** The rows with the shortest span that covers `span`. */
@@ -69,7 +72,7 @@ export class RowSpans {
     return rows;
   }
 
-  forEach(visit: (row: number, from: number, to: number) => void): void {
+  private forEach(visit: (row: number, from: number, to: number) => void): void {
     const { triples } = this;
     for (let at = 0; at < triples.length; at += 3) {
       visit(triples[at] ?? 0, triples[at + 1] ?? 0, triples[at + 2] ?? 0);

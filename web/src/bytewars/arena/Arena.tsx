@@ -17,7 +17,7 @@ const REACH = 22;
 /** More pixels than this cost frames and show nothing more. */
 const MAX_PIXEL_RATIO = 2;
 
-/** The playfield: a square canvas with the ship's figures over it. */
+/** The playfield: a square canvas under the ship's figures. */
 export function Arena({ session }: { session: Session }) {
   const frame = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -81,22 +81,24 @@ export function Arena({ session }: { session: Session }) {
   };
 
   return (
-    <div class="arena-frame" ref={frame} data-theme="dark">
-      <div class="field" style={{ width: `${side}px`, height: `${side}px` }}>
-        <canvas
-          ref={canvas}
-          tabIndex={0}
-          role="application"
-          aria-label={text().field}
-          onMouseMove={(event) => pick(bulletAt(event))}
-          onMouseLeave={() => pick(undefined)}
-          onBlur={() => pick(undefined)}
-          onClick={(event) => goTo(bulletAt(event))}
-          onKeyDown={onKeyDown}
-        />
-        <Figures session={session} />
-        <BulletLabel session={session} bullet={picked} />
-        <Banner session={session} />
+    <div class="arena-frame" data-theme="dark">
+      <Figures session={session} />
+      <div class="arena-space" ref={frame}>
+        <div class="field" style={{ width: `${side}px`, height: `${side}px` }}>
+          <canvas
+            ref={canvas}
+            tabIndex={0}
+            role="application"
+            aria-label={text().field}
+            onMouseMove={(event) => pick(bulletAt(event))}
+            onMouseLeave={() => pick(undefined)}
+            onBlur={() => pick(undefined)}
+            onClick={(event) => goTo(bulletAt(event))}
+            onKeyDown={onKeyDown}
+          />
+          <BulletLabel session={session} bullet={picked} />
+          <Banner session={session} />
+        </div>
       </div>
     </div>
   );

@@ -1,4 +1,4 @@
-// What is written over the playfield.
+// What is written above and over the playfield.
 
 import { useComputed } from "@preact/signals";
 import { ArrowRight, RotateCcw, Search } from "lucide-preact";
@@ -27,28 +27,26 @@ export function Figures({ session }: Props) {
   if (!own) return null;
   return (
     <div class="figures">
-      <div class="gauges">
-        <Meter
-          label={text().health}
-          value={own.health}
-          most={maxHealth}
-          alarming={own.health <= LOW_HEALTH}
-        />
-        <Meter label={text().energy} value={Math.floor(own.energy)} most={maxEnergy} />
-      </div>
+      <Meter
+        label={text().health}
+        value={own.health}
+        most={maxHealth}
+        alarming={own.health <= LOW_HEALTH}
+      />
+      <Meter label={text().energy} value={Math.floor(own.energy)} most={maxEnergy} />
       {rival ? (
-        <div class="gauges">
-          <Meter
-            label={session.settings.rival.value.name}
-            value={rival.health}
-            most={maxHealth}
-            alarming
-          />
-        </div>
+        <Meter
+          label={session.settings.rival.value.name}
+          value={rival.health}
+          most={maxHealth}
+          alarming
+        />
       ) : (
         <p class="score">
+          <span>
+            {text().wave} {wave}/{waves}
+          </span>
           <b aria-label={text().score}>{String(score).padStart(5, "0")}</b>
-          {text().wave} {wave}/{waves}
         </p>
       )}
     </div>

@@ -3,7 +3,7 @@ import { scatter } from "./scatter";
 import { surface } from "./sprites";
 
 /** The hue of the duel's sky, and then of each level's. */
-const HUES = [335, 215, 265, 175, 20, 240, 305];
+const HUES = [195, 215, 250, 175, 232, 155, 268];
 
 const GRID = 40;
 const STARS = 70;

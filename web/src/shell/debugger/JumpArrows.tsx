@@ -1,4 +1,4 @@
-import { ROW_HEIGHT } from "../ui/LinkedList";
+import { ROW_HEIGHT } from "../ui/useRowWindow";
 
 const LANE_WIDTH = 5;
 const LANES = 4;

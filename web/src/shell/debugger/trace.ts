@@ -1,3 +1,5 @@
+import { partitionPoint } from "../search";
+
 /** A point in a run: `tick` whole ticks have passed, and then `step` more instructions. */
 export interface Moment {
   tick: number;
@@ -12,17 +14,6 @@ export function isBefore(left: Moment, right: Moment): boolean {
 
 export function isSame(left: Moment, right: Moment): boolean {
   return left.tick === right.tick && left.step === right.step;
-}
-
-/** The first index below `length` at which `isPast` holds, given that it holds from there on. */
-export function partitionPoint(length: number, isPast: (index: number) => boolean): number {
-  let [low, high] = [0, length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (isPast(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }
 
 /**
@@ -58,9 +49,11 @@ export class Trace {
     return new Set(this.addresses.subarray(this.startOf(this.momentOf(index - 1).tick), index));
   }
 
-  /** How often the whole run executes each address below `size`. */
-  counts(size: number): Uint32Array {
-    const counts = new Uint32Array(size);
+  /** How often the whole run executes each address, up to the highest that it does. */
+  counts(): Uint32Array {
+    let highest = 0;
+    for (const address of this.addresses) highest = Math.max(highest, address);
+    const counts = new Uint32Array(highest + 1);
     for (const address of this.addresses) counts[address] = (counts[address] ?? 0) + 1;
     return counts;
   }

@@ -1,16 +1,17 @@
 import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
-import { EditorState, type Extension, type StateEffect } from "@codemirror/state";
+import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import type { ReadonlySignal, Signal } from "@preact/signals";
 import type { Documents } from "../documents";
 import { text } from "../messages";
 import { chosen, hovered, pointed, type Span } from "../pointing";
+import { steady } from "../signals";
 import { completion, hoverHelp, underlineProblems } from "./assistance";
 import { breakpointGutter, setBreakpoints } from "./breakpoints";
 import { highlighting } from "./highlighting";
-import { litMarks, presentMarks, trailMarks } from "./marks";
+import { marksField, setMarks, type Marks } from "./marks";
 import type { Analysis } from "./service";
 
 const ORIGIN = "editor";
@@ -111,18 +112,22 @@ export class Editor {
 
   private followMarks(): void {
     const { view, model } = this;
-    const mark = <T>(value: ReadonlySignal<T>, effect: (value: T) => StateEffect<unknown>) =>
-      this.follow(value, (current) => view.dispatch({ effects: effect(current) }));
+    const marks = steady((): Marks => {
+      const pointing = pointed.value;
+      // The word at the text cursor needs no second mark.
+      const isCursor = pointing?.origin === ORIGIN && pointing === chosen.value;
+      const lit = isCursor ? [] : (pointing?.spans ?? []);
+      return { lit, present: model.present.value, trail: model.trail.value };
+    });
+    const problems = steady(() => model.analysis.value.problems);
     this.markRefreshers = [
-      this.follow(model.analysis, ({ problems }) => underlineProblems(view, problems)),
-      mark(model.breakpointLines, (lines) => setBreakpoints.of(lines)),
-      mark(model.trail, (lines) => trailMarks.replace.of(lines)),
-      mark(model.present, (span) => presentMarks.replace.of(span ? [span] : [])),
+      this.follow(problems, (list) => underlineProblems(view, list)),
+      this.follow(marks, (all) => view.dispatch({ effects: setMarks.of(all) })),
+      this.follow(model.breakpointLines, (lines) =>
+        view.dispatch({ effects: setBreakpoints.of(lines) }),
+      ),
     ];
     this.follow(pointed, (pointing) => {
-      // The word at the text cursor needs no second mark.
-      const isCursor = pointing?.origin === ORIGIN && pointing === chosen.peek();
-      view.dispatch({ effects: litMarks.replace.of(isCursor ? [] : (pointing?.spans ?? [])) });
       const first = pointing?.spans[0];
       if (first && pointing.origin !== ORIGIN) this.reveal(first);
     });
@@ -161,7 +166,7 @@ export class Editor {
       completion(analysis),
       hoverHelp(analysis),
       breakpointGutter(breakpointLines),
-      [litMarks, presentMarks, trailMarks].map(({ extension }) => extension),
+      marksField,
       this.pointing(),
       tabEscape,
       keymap.of([

@@ -2,57 +2,45 @@ import { StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, type DecorationSet } from "@codemirror/view";
 import type { Span } from "../pointing";
 
-/** A set of marks that is replaced from outside the editor. */
-function markLayer<T>(decorate: (value: T, doc: Text) => DecorationSet) {
-  const replace = StateEffect.define<T>();
-  const extension = StateField.define({
-    create: () => Decoration.none,
-    update(marks, { effects, changes, newDoc }) {
-      const effect = effects.find((effect) => effect.is(replace));
-      return effect ? decorate(effect.value, newDoc) : marks.map(changes);
-    },
-    provide: (field) => EditorView.outerDecorations.from(field),
-  });
-  return { extension, replace };
+/** What the debugger and the other panels mark in the text. */
+export interface Marks {
+  /** The text that matches what is pointed at. */
+  lit: readonly Span[];
+  /** The text of the next instruction. */
+  present: Span | undefined;
+  /** The lines that the machine has just run. */
+  trail: readonly number[];
 }
 
-const lit = Decoration.mark({ class: "lit" });
+export const setMarks = StateEffect.define<Marks>();
+
+export const marksField = StateField.define({
+  create: () => Decoration.none,
+  update(decorations, { effects, changes, newDoc }) {
+    const marks = effects.find((effect) => effect.is(setMarks))?.value;
+    return marks ? decorate(marks, newDoc) : decorations.map(changes);
+  },
+  provide: (field) => EditorView.outerDecorations.from(field),
+});
+
+const litText = Decoration.mark({ class: "lit" });
 const presentText = Decoration.mark({ class: "present" });
 const presentLine = Decoration.line({ class: "present-line" });
 const trailLine = Decoration.line({ class: "trail-line" });
 
-function fitting(spans: readonly Span[], doc: Text): Span[] {
-  return spans.filter(({ from, to }) => from < to && to <= doc.length);
-}
-
-/** The text that matches what is pointed at. */
-export const litMarks = markLayer((spans: readonly Span[], doc) =>
-  Decoration.set(
-    fitting(spans, doc).map(({ from, to }) => lit.range(from, to)),
-    true,
-  ),
-);
-
-/** The text of the next instruction, cut at the end of its first line. */
-export const presentMarks = markLayer((spans: readonly Span[], doc) =>
-  Decoration.set(
-    fitting(spans, doc).flatMap(({ from, to }) => {
-      const line = doc.lineAt(from);
-      return [
-        presentLine.range(line.from),
-        presentText.range(from, Math.min(to, Math.max(line.to, from + 1))),
-      ];
-    }),
-    true,
-  ),
-);
-
-/** The lines that the machine has just run. */
-export const trailMarks = markLayer((lines: readonly number[], doc) =>
-  Decoration.set(
-    lines
-      .filter((line) => line >= 1 && line <= doc.lines)
+function decorate({ lit, present, trail }: Marks, doc: Text): DecorationSet {
+  const fits = ({ from, to }: Span) => from < to && to <= doc.length;
+  const ranges = [
+    ...lit.filter(fits).map(({ from, to }) => litText.range(from, to)),
+    ...trail
+      .filter((line) => line <= doc.lines)
       .map((line) => trailLine.range(doc.line(line).from)),
-    true,
-  ),
-);
+  ];
+  if (present && fits(present)) {
+    ranges.push(
+      presentLine.range(doc.lineAt(present.from).from),
+      presentText.range(present.from, present.to),
+    );
+  }
+  return Decoration.set(ranges, true);
+}

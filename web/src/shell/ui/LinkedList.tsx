@@ -1,12 +1,7 @@
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { chosen, hovered, pointed, type RowSpans } from "../pointing";
-import { useSize } from "./useSize";
-
-export const ROW_HEIGHT = 22;
-
-/** Rows drawn beyond each edge, so that scrolling shows no gap. */
-const SPARE_ROWS = 4;
+import { ROW_HEIGHT, useRowWindow } from "./useRowWindow";
 
 /** What one panel lists. Only the rows on screen are asked for. */
 export interface RowSource<Row> {
@@ -21,8 +16,6 @@ interface Props<Row> {
   draw: (row: Row, index: number) => ComponentChildren;
   /** Shown when there are no rows. */
   empty: string;
-  /** Lights only the rows inside what is pointed at, never those around it. */
-  exact?: boolean;
   /** The row that the machine is at. */
   present?: number;
   /** Whether to scroll to the present row. */
@@ -35,36 +28,21 @@ interface Props<Row> {
 
 /** A long list whose rows light up with the matching parts of every other panel. */
 export function LinkedList<Row>(props: Props<Row>) {
-  const { label, source, draw, exact, present, follow, backdrop } = props;
+  const { label, source, draw, present, follow, backdrop } = props;
   const id = useId();
-  const list = useRef<HTMLDivElement>(null);
-  const { height } = useSize(list);
-  const [topRow, setTopRow] = useState(0);
+  const { list, height, pageRows, first, count, reveal, onScroll } = useRowWindow(source.length);
   const [cursor, setCursor] = useState(-1);
-
-  const pageRows = Math.ceil(height / ROW_HEIGHT);
-  const first = Math.max(0, Math.min(topRow, source.length - pageRows) - SPARE_ROWS);
-  const count = height === 0 ? 0 : Math.min(pageRows + 2 * SPARE_ROWS, source.length - first);
   const rows = useMemo(() => source.rows(first, count), [source, first, count]);
 
   const pointing = pointed.value;
-  const lit = useMemo(
-    () => source.spans[exact ? "within" : "matching"](pointing?.spans ?? []),
-    [source, pointing, exact],
-  );
+  const lit = useMemo(() => source.spans.matching(pointing?.spans ?? []), [source, pointing]);
 
-  const reveal = (index: number, margin: number) => {
-    if (!list.current || height === 0) return;
-    if (index > topRow && index < topRow + pageRows - 2) return;
-    list.current.scrollTop = index * ROW_HEIGHT - margin;
-    setTopRow(Math.floor(list.current.scrollTop / ROW_HEIGHT));
-  };
   useLayoutEffect(() => {
     const [firstLit] = lit;
-    if (firstLit !== undefined && pointing?.origin !== id) reveal(firstLit, height / 4);
+    if (firstLit !== undefined && pointing?.origin !== id) reveal(firstLit);
   }, [lit, height]);
   useLayoutEffect(() => {
-    if (follow && present !== undefined && !pointing) reveal(present, height / 3);
+    if (follow && present !== undefined && !pointing) reveal(present);
   }, [present, follow, height]);
 
   const pointAt = (index: number) => ({ origin: id, spans: source.spans.of(index) });
@@ -79,7 +57,7 @@ export function LinkedList<Row>(props: Props<Row>) {
     if (move !== undefined && source.length > 0) {
       const index = Math.max(0, Math.min(cursor + move, source.length - 1));
       choose(index);
-      reveal(index, height / 2);
+      reveal(index);
     } else if (["Enter", " ", "F9"].includes(event.key) && cursor >= 0) props.onActivate?.(cursor);
     else return;
     event.preventDefault();
@@ -93,7 +71,7 @@ export function LinkedList<Row>(props: Props<Row>) {
       tabIndex={0}
       aria-label={label}
       aria-activedescendant={cursor < 0 ? undefined : `${id}-${cursor}`}
-      onScroll={({ currentTarget }) => setTopRow(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
+      onScroll={onScroll}
       onKeyDown={onKeyDown}
       onPointerLeave={() => (hovered.value = undefined)}
     >

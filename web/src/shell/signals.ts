@@ -16,3 +16,14 @@ export function owned<T extends { free: () => void }>(create: () => T): Readonly
     return latest;
   });
 }
+
+/** Like `computed`, for plain data: a new value that equals the last wakes nobody. */
+export function steady<T>(create: () => T): ReadonlySignal<T> {
+  let latest: { json: string; value: T } | undefined;
+  return computed(() => {
+    const value = create();
+    const json = JSON.stringify(value);
+    if (latest?.json !== json) latest = { json, value };
+    return latest.value;
+  });
+}

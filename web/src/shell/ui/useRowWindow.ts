@@ -1,0 +1,33 @@
+import { useRef, useState } from "preact/hooks";
+import { useSize } from "./useSize";
+
+export const ROW_HEIGHT = 22;
+
+/** Rows drawn beyond each edge, so that scrolling shows no gap. */
+const SPARE_ROWS = 3;
+
+/** Which of `length` rows a scrolling list must draw. Put `list` and `onScroll` on the element. */
+export function useRowWindow(length: number) {
+  const list = useRef<HTMLDivElement>(null);
+  const { height } = useSize(list);
+  const [scrolledRows, setScrolledRows] = useState(0);
+
+  const pageRows = Math.floor(height / ROW_HEIGHT);
+  const clamp = (row: number) => Math.max(0, Math.min(row, length - pageRows));
+  const topRow = clamp(scrolledRows);
+  const first = Math.max(0, topRow - SPARE_ROWS);
+  const count = height === 0 ? 0 : Math.min(pageRows + 2 * SPARE_ROWS, length - first);
+
+  /** Brings a row into view, with what follows it. */
+  const reveal = (index: number) => {
+    const wanted = clamp(index - Math.floor(pageRows / 4));
+    const isInView = index > topRow && index < topRow + pageRows - 1;
+    if (height === 0 || isInView || wanted === topRow) return;
+    setScrolledRows(wanted);
+    // Scrolling now would lay the page out once for each panel.
+    requestAnimationFrame(() => list.current?.scrollTo(0, wanted * ROW_HEIGHT));
+  };
+  const onScroll = () => setScrolledRows(Math.floor((list.current?.scrollTop ?? 0) / ROW_HEIGHT));
+
+  return { list, height, pageRows, first, count, reveal, onScroll };
+}
