@@ -99,7 +99,9 @@ for (const [kilobytes, bar] of [
   [160, ""],
   [16, "under 16 ms"],
 ] as const) {
-  await workbench.write(programOf(kilobytes * 1024));
+  await workbench.openFile(`${kilobytes}.bwl`, programOf(kilobytes * 1024));
+  await workbench.page.locator(".notice button").click();
+  await workbench.editor.press("Control+End");
   const type = (sample: number) => page.keyboard.press(sample % 2 ? "Backspace" : "7");
   row(`keystroke to updated panels, ${kilobytes} KB`, await spread(SAMPLES, type), bar);
 }

@@ -44,10 +44,11 @@ export class RowSpans {
   /** For each span, the rows inside it, or if there are none, the tightest rows around it. */
   matching(spans: readonly Span[]): Set<number> {
     const rows = new Set<number>();
-    if (spans.length === 0) return rows;
     const sorted = spans.toSorted((left, right) => left.from - right.from);
+    const [start, end] = [sorted[0]?.from ?? 0, sorted.at(-1)?.to ?? 0];
     const unmatched = new Set(sorted);
     this.forEach((row, from, to) => {
+      if (from < start || to > end) return;
       const span = sorted[partitionPoint(sorted.length, (at) => (sorted[at]?.to ?? 0) >= to)];
       if (!span || from < span.from || from === to) return;
       rows.add(row);
