@@ -92,8 +92,16 @@ for (const [size, screen] of Object.entries(SCREENS)) {
     test("a level is won over the page, and the game can be reopened", async () => {
       const { page } = workbench;
       await workbench.write("WHILE TRUE { SHOOT WAIT 1 }");
+      const beats = await page.evaluateHandle(() => {
+        const seen = new Set<string>();
+        new MutationObserver(() => {
+          const timer = document.querySelector("[role=timer]");
+          if (timer) seen.add(timer.textContent);
+        }).observe(document.body, { subtree: true, childList: true });
+        return seen;
+      });
       await workbench.press("Run");
-      await settles(() => page.getByRole("timer").innerText(), "3");
+      await settles(() => beats.evaluate((seen) => [...seen]), ["3", "2", "1"]);
       await workbench.front.getByLabel("Speed").selectOption("8");
       await page.locator(".result.victory").waitFor({ timeout: 60_000 });
       await workbench.screenshot(`${size}-victory`);

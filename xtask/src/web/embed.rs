@@ -16,9 +16,9 @@ const ARCHIVE: &str = "crates/cli/assets/workbench.tar";
 const FINGERPRINT: &str = "crates/cli/assets/workbench.sha256";
 
 /// What the page is made from. Builds differ from one compiler to the next, so it is the sources
-/// that are compared. `crates/base` is left out, since most changes to it are for other languages;
-/// the browser tests compare the embedded page with the native program instead.
-const SOURCES: [&str; 8] = [
+/// that are compared.
+const SOURCES: [&str; 9] = [
+    "crates/base/src",
     "crates/bwl/src",
     "crates/bytewars/src",
     "crates/wasm/src",
