@@ -144,6 +144,7 @@ fn a_slip_in_a_scenario_is_never_a_pass() {
         ("u.bos", "", "{ expects.shots = 0 }", "unknown field `expects`"),
         ("u.bos", "", "{ expect = {} }", "a table of names and values"),
         ("u.bos", "", "{ output = [] }", "checks nothing"),
+        ("u.bos", "", "\n{ ticks = 1 },\n{ output = [] }", "a.test.toml:7:1"),
         ("u.bos", "", "{ ticks = 2000000 }", "at most 1000000 ticks"),
         ("u.bos", "level = 1", "", "no option `level`"),
         ("m.bmcl", "", "{ call = 'playrhit' }", "did you mean `playerhit`?"),
@@ -168,6 +169,7 @@ fn the_file_as_a_whole_is_checked() {
         let (status, errors) = run_file(&scenario);
         assert!(status == 1 && errors.contains(cause), "{errors}");
     }
+    assert!(opsmith(&folder_with(&SCRIPTS), "test u.bos").2.contains("not a scenario"));
     let (status, errors) = run_file(&one_test("gone.cs", "", ""));
     assert!(status == 2 && errors.contains("a.test.toml:1"), "{errors}");
 }

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use opsmith_base::{Diagnostic, SourceFile, Span};
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
 use super::options::OptionTable;
@@ -48,8 +49,7 @@ pub struct Test {
 
 /// Actions in the order in which they are written, each with its place.
 #[derive(Deserialize)]
-#[serde(try_from = "WrittenStep")]
-pub struct Step(pub Vec<(Span, Action)>);
+pub struct Step(#[serde(deserialize_with = "actions")] pub Vec<(Span, Action)>);
 
 pub enum Action {
     Set(String, Value),
@@ -97,30 +97,32 @@ impl Step {
     }
 }
 
-impl TryFrom<WrittenStep> for Step {
-    type Error = String;
+fn actions<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<(Span, Action)>, D::Error> {
+    WrittenStep::deserialize(input)?.into_actions().map_err(D::Error::custom)
+}
 
-    fn try_from(step: WrittenStep) -> Result<Self, String> {
-        if step.ticks.as_ref().is_some_and(|ticks| *ticks.get_ref() > MAX_TICKS_IN_STEP) {
+impl WrittenStep {
+    fn into_actions(self) -> Result<Vec<(Span, Action)>, String> {
+        if self.ticks.as_ref().is_some_and(|ticks| *ticks.get_ref() > MAX_TICKS_IN_STEP) {
             return Err(format!("a step runs at most {MAX_TICKS_IN_STEP} ticks"));
         }
-        if [&step.output, &step.no_output].into_iter().flatten().any(Vec::is_empty) {
+        if [&self.output, &self.no_output].into_iter().flatten().any(Vec::is_empty) {
             return Err("an empty list checks nothing; for silence, `no_output = [\"*\"]`".into());
         }
         let mut actions = Vec::new();
-        for leaf in step.set.map(Tree::leaves).transpose()?.unwrap_or_default() {
+        for leaf in self.set.map(Tree::leaves).transpose()?.unwrap_or_default() {
             actions.push((leaf.span, Action::Set(leaf.path.join("."), leaf.value)));
         }
-        for leaf in step.expect.map(Tree::leaves).transpose()?.unwrap_or_default() {
+        for leaf in self.expect.map(Tree::leaves).transpose()?.unwrap_or_default() {
             let (name, expectation) = Expectation::of(&leaf.path, leaf.value)?;
             actions.push((leaf.span, Action::Expect(name, expectation)));
         }
-        actions.extend(placed(step.call, Action::Call));
-        actions.extend(placed(step.ticks, Action::Ticks));
-        actions.extend(placed(step.output.unwrap_or_default(), Action::Output));
-        actions.extend(placed(step.no_output.unwrap_or_default(), Action::NoOutput));
+        actions.extend(placed(self.call, Action::Call));
+        actions.extend(placed(self.ticks, Action::Ticks));
+        actions.extend(placed(self.output.unwrap_or_default(), Action::Output));
+        actions.extend(placed(self.no_output.unwrap_or_default(), Action::NoOutput));
         actions.sort_by_key(|(span, _)| *span);
-        Ok(Self(actions))
+        Ok(actions)
     }
 }
 

@@ -39,7 +39,7 @@ use toml::Spanned;
 
 use self::format::Document;
 pub use self::runner::TestResult;
-use crate::Project;
+use crate::{Project, languages};
 
 /// How the name of a scenario file ends.
 pub const SUFFIX: &str = ".test.toml";
@@ -59,6 +59,10 @@ pub struct Scenario {
 impl Scenario {
     /// Reads a scenario file.
     pub fn open(project: &Project, path: &Path) -> Result<Self, Diagnostic> {
+        if languages::of_path(path).is_some() {
+            let advice = format!("write its tests in a file whose name ends in {SUFFIX}");
+            return Err(mistake("this is a script, not a scenario").help(advice));
+        }
         let file = SourceFile::from_saved(path.to_string_lossy(), &project.read(path)?);
         Ok(Self { path: path.to_owned(), document: Document::parse(&file)?, file })
     }
