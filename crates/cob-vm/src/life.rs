@@ -7,6 +7,8 @@ use crate::ports::{BUILD_PERCENT_LEFT, CURRENT_SPEED, HEALTH};
 use crate::world::{HEIGHT, NEARBY, OTHER_UNIT, TOP_SPEED};
 use crate::{Cue, Plan, Program};
 
+const NOT_KINGDOMS: &[Target] = &[Target::Ta, Target::Recoil];
+
 const SECOND: u32 = 30;
 const RECOIL_WEAPONS: usize = 32;
 const RELOAD_MILLISECONDS: i32 = 3000;
@@ -18,8 +20,8 @@ const BEARINGS: [[i32; 2]; 2] = [[8192, 1820], [-5461, 910]];
 const DYING: u32 = 10 * SECOND;
 
 impl Plan {
-    /// A unit's whole life, and its last tick. Stages that the script has no function for take no
-    /// time. With `lasting`, the unit stays alive until shortly before that tick.
+    /// A unit's whole life, and its last tick. Most stages take no time if the script has no
+    /// function for them. With `lasting`, the unit stays alive until shortly before that tick.
     pub fn life(program: &Program, lasting: Option<u32>) -> (Self, u32) {
         let mut life = Life { program, plan: Self::default(), tick: 0, is_busy: false };
         life.build();
@@ -90,28 +92,36 @@ impl Life<'_> {
         self.pause(4);
     }
 
+    /// What a query's piece is until the script assigns it.
+    fn no_piece(&self) -> i32 {
+        if self.program.target() == Target::Recoil { -1 } else { 0 }
+    }
+
+    fn set_moving(&mut self, is_moving: bool) {
+        self.add(Cue::Port(CURRENT_SPEED, if is_moving { TOP_SPEED } else { 0 }));
+        self.call_on(NOT_KINGDOMS, if is_moving { "StartMoving" } else { "StopMoving" }, &[]);
+    }
+
     fn travel(&mut self) {
-        self.add(Cue::Port(CURRENT_SPEED, TOP_SPEED));
         self.call("setSFXoccupy", &[4]);
-        self.call_on(NOT_KINGDOMS, "StartMoving", &[]);
+        self.set_moving(true);
         self.call_on(&[Target::Tak], "TurnDirection", &[1]);
         for rate in 1..=3 {
             self.call_on(NOT_KINGDOMS, &format!("MoveRate{rate}"), &[]);
             self.call_on(&[Target::Tak], "MoveRate", &[rate]);
             self.pause(3);
         }
-        self.add(Cue::Port(CURRENT_SPEED, 0));
-        self.call_on(NOT_KINGDOMS, "StopMoving", &[]);
+        self.set_moving(false);
         self.call_on(&[Target::Recoil], "MoveRate0", &[]);
         self.call_on(&[Target::Tak], "MoveRate", &[0]);
         self.pause(2);
     }
 
     fn work(&mut self) {
-        self.call("QueryBuildInfo", &[]);
+        self.call("QueryBuildInfo", &[self.no_piece()]);
         self.call("StartBuilding", &self.bearing(0));
         self.pause(4);
-        self.call_on(NOT_KINGDOMS, "QueryNanoPiece", &[]);
+        self.call_on(NOT_KINGDOMS, "QueryNanoPiece", &[self.no_piece()]);
         self.pause(1);
         self.call("StopBuilding", &[]);
         self.pause(3);
@@ -133,11 +143,13 @@ impl Life<'_> {
         let weapons = if target == Target::Recoil { RECOIL_WEAPONS } else { WEAPONS.len() };
         for weapon in 0..weapons {
             let start = self.tick;
-            for index in 0..BEARINGS.len() {
-                self.attack(weapon, self.bearing(index));
-                self.pause(4);
-            }
+            self.attack(weapon, self.bearing(0));
+            self.pause(4);
             if self.tick > start {
+                self.set_moving(true);
+                self.attack(weapon, self.bearing(1));
+                self.pause(4);
+                self.set_moving(false);
                 self.call_on(&[Target::Ta, Target::Tak], "TargetCleared", &[weapon as i32]);
                 self.pause(1);
             }
@@ -162,7 +174,7 @@ impl Life<'_> {
         };
         let shot = [
             only(&[Target::Recoil], &format!("BlockShot{number}"), &[OTHER_UNIT]),
-            self.cue(&format!("Query{suffix}"), &with(&[0])),
+            self.cue(&format!("Query{suffix}"), &with(&[self.no_piece()])),
             fire,
             only(&[Target::Recoil], &format!("Shot{number}"), &[]),
             only(NOT_KINGDOMS, "RockUnit", &[300, -400]),
@@ -170,7 +182,7 @@ impl Life<'_> {
         ];
         let shot = shot.into_iter().flatten();
         self.call_on(&[Target::Recoil], &format!("TargetWeight{number}"), &[OTHER_UNIT, 1 << 16]);
-        self.call_on(NOT_KINGDOMS, &format!("AimFrom{suffix}"), &[]);
+        self.call_on(NOT_KINGDOMS, &format!("AimFrom{suffix}"), &[self.no_piece()]);
         match aim {
             Some(aim) => self.add(Cue::Aim(aim, with(&[heading, pitch]), shot.collect())),
             None => shot.for_each(|cue| self.add(cue)),
@@ -201,5 +213,3 @@ impl Life<'_> {
         }
     }
 }
-
-const NOT_KINGDOMS: &[Target] = &[Target::Ta, Target::Recoil];

@@ -66,7 +66,7 @@ fn the_life_goes_through_its_stages_in_order() {
     for target in [Target::Ta, Target::Recoil] {
         let simulation =
             live(target, &format!("Create() {{ log = 0; a = get BUILD_PERCENT_LEFT; }} {text}"));
-        assert_eq!((statics(&simulation), simulation.is_over()), ([100, 0, 12_343_456], true));
+        assert_eq!((statics(&simulation), simulation.is_over()), ([100, 0, 123_423_456], true));
     }
 }
 
