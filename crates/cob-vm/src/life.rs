@@ -147,6 +147,7 @@ impl Life<'_> {
             self.pause(4);
             if self.tick > start {
                 self.set_moving(true);
+                self.pause(1);
                 self.attack(weapon, self.bearing(1));
                 self.pause(4);
                 self.set_moving(false);
