@@ -169,7 +169,11 @@ impl Fault {
     /// Whether two faults are the same trouble in the same place, at whatever time.
     pub fn repeats(&self, other: &Self) -> bool {
         self.kind == other.kind
-            && (self.address == other.address || matches!(self.kind, FaultKind::UnsetStatic(_)))
+            && match self.kind {
+                FaultKind::UnsetStatic(_) => true,
+                FaultKind::LocalWithoutSlot(_) => self.thread == other.thread,
+                _ => self.address == other.address,
+            }
     }
 
     /// The fault with its function, tick and line. A program with no source map is decompiled.

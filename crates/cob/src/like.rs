@@ -107,8 +107,13 @@ fn constants(cob: &Cob) -> HashSet<(Measure, u32)> {
             continue;
         }
         let known = instruction.op.and_then(Op::measure);
-        let measures = known.as_ref().map_or(&[Measure::Length, Measure::Angle][..], std::slice::from_ref);
-        found.extend(waiting.drain(..).flat_map(|value| measures.iter().map(move |&measure| (measure, value))));
+        let measures =
+            known.as_ref().map_or(&[Measure::Length, Measure::Angle][..], std::slice::from_ref);
+        found.extend(
+            waiting
+                .drain(..)
+                .flat_map(|value| measures.iter().map(move |&measure| (measure, value))),
+        );
     }
     found
 }
