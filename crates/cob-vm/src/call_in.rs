@@ -38,12 +38,9 @@ impl Program {
     /// The function of exactly this name. On Recoil a weapon's two names stand for each other.
     pub fn call_in(&self, name: &str) -> Option<CallIn> {
         let target = self.target();
-        let find = |name: &str| {
-            let mut named = (0..).zip(self.functions()).filter(|(_, known)| *known == name);
-            if target == Target::Recoil { named.last() } else { named.next() }
-        };
+        let find = |name: &str| self.by_name.get(name).copied();
         let alias = || find(&other_name(name).filter(|_| target == Target::Recoil)?);
-        let (function, _) = find(name).or_else(alias)?;
+        let function = find(name).or_else(alias)?;
         let known = call_ins::find(name.as_bytes(), target);
         let is_among =
             |stems: &[&str]| known.is_some() && stems.iter().any(|it| name.starts_with(it));

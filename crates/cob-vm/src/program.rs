@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
 use opsmith_base::SourceFile;
 use opsmith_cob::compile::{SourceMap, SymbolKind, compile_mapped};
 use opsmith_cob::format::Name;
@@ -21,6 +22,8 @@ pub struct Program {
     pub(crate) rules: &'static Rules,
     /// For each piece, the indexes of its tracks.
     pub(crate) tracks_of_pieces: Vec<Vec<u32>>,
+    /// The function that the engine finds by each name.
+    pub(crate) by_name: HashMap<String, u32>,
     cob: Cob<'static>,
     target: Target,
     functions: Vec<String>,
@@ -42,6 +45,7 @@ impl Program {
             code: Code::default(),
             rules: Rules::of(target),
             tracks_of_pieces: vec![Vec::new(); cob.pieces.len()],
+            by_name: HashMap::default(),
             target,
             functions: cob.scripts.iter().map(|script| text(&script.name)).collect(),
             pieces: texts(&cob.pieces),
@@ -51,6 +55,12 @@ impl Program {
             map: map.map(Some).map_or_else(OnceLock::new, OnceLock::from),
             cob: cob.into_owned(),
         };
+        for (name, function) in program.functions.iter().zip(0..) {
+            let found = program.by_name.entry(name.clone()).or_insert(function);
+            if program.rules.takes_last_namesake {
+                *found = function;
+            }
+        }
         program.code = translate(&program.cob, target, &|address| program.flares(address));
         for (channel, track) in program.code.channels.iter().zip(0..) {
             program.tracks_of_pieces[channel.piece as usize].push(track);

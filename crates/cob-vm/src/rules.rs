@@ -28,6 +28,8 @@ pub struct Rules {
     pub clears_statics: bool,
     /// Most call-ins wait for the next tick.
     pub queues_call_ins: bool,
+    /// Of two functions of one name, a call-in is the later.
+    pub takes_last_namesake: bool,
     /// The signal mask of a call-in.
     pub first_mask: i32,
     pub reverses_started_arguments: bool,
@@ -62,6 +64,7 @@ const TA: Rules = Rules {
     clears_locals: false,
     clears_statics: false,
     queues_call_ins: true,
+    takes_last_namesake: false,
     first_mask: 1,
     reverses_started_arguments: false,
     calls_in_place: false,
@@ -88,6 +91,7 @@ const RECOIL: Rules = Rules {
     clears_locals: true,
     clears_statics: true,
     queues_call_ins: false,
+    takes_last_namesake: true,
     first_mask: 0,
     reverses_started_arguments: true,
     calls_in_place: true,

@@ -182,7 +182,7 @@ impl Unit {
         self.state.trace.get_or_insert_default();
     }
 
-    /// Takes what was recorded since the last call. Past a million records, the rest are dropped.
+    /// Takes what was recorded since the last call. A tick has at most 50,000 records.
     pub fn take_trace(&mut self) -> Vec<Record> {
         self.state.trace.as_mut().map(std::mem::take).unwrap_or_default()
     }

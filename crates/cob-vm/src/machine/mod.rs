@@ -13,7 +13,8 @@ use crate::thread::{Status, Thread};
 use crate::track::Track;
 use crate::{DEFAULT_BUDGET, Event, Fault, FaultKind, Gravity, Host, Profile, Program, Record};
 
-const MAX_RECORDS: usize = 1_000_000;
+/// Bounds the trace of a loop that never yields.
+const MAX_RECORDS_IN_A_TICK: usize = 50_000;
 
 /// While other threads run, a wait must have stalled for this many ticks to count as endless.
 const PATIENCE: u32 = 60;
@@ -172,7 +173,9 @@ impl<'a> Machine<'a> {
     #[cold]
     fn record(&mut self, tick: u32, slot: usize, event: Event) {
         let State { trace, threads, .. } = &mut *self.state;
-        if let Some(trace) = trace.as_mut().filter(|trace| trace.len() < MAX_RECORDS) {
+        let Some(trace) = trace else { return };
+        let far_back = trace.len().checked_sub(MAX_RECORDS_IN_A_TICK);
+        if far_back.is_none_or(|index| trace[index].tick != tick) {
             trace.push(Record { tick, slot, function: threads[slot].function, event });
         }
     }
