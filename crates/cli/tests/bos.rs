@@ -50,6 +50,16 @@ fn a_tree_comes_back_through_source_and_through_listings() {
 }
 
 #[test]
+fn the_compiled_example_is_its_source() {
+    let folder = folder_with(&[
+        ("tank.bos", include_str!("../../../examples/bos/tank.bos")),
+        ("damage_smoke.h", include_str!("../../../examples/bos/damage_smoke.h")),
+    ]);
+    succeed(&folder, "compile tank.bos --strict");
+    assert_eq!(read(&folder, "tank.cob"), include_bytes!("../../../examples/bos/tank.cob"));
+}
+
+#[test]
 fn includes_are_found_in_any_letter_case_and_beneath_the_mod() {
     let folder = folder_with(&[
         (

@@ -99,6 +99,13 @@ impl<'a> Generator<'a> {
     }
 
     pub fn file(&mut self, items: &'a [Item<'a>]) -> Cob<'a> {
+        if items.is_empty() {
+            let warning = Diagnostic::warning(
+                "empty",
+                "this file declares nothing, so its unit has no script",
+            );
+            self.report(warning, Place::default());
+        }
         self.declare(items);
         let (mut scripts, mut headers, mut allowed) = (Vec::new(), Vec::new(), Vec::new());
         for item in items {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use opsmith_base::{SourceFile, Span};
-use wide::{CmpEq, CmpGt, CmpLt, i8x16};
+use wide::i8x16;
 
 use super::token::{KEYWORDS, Kind, Place, Token};
 
@@ -39,7 +39,7 @@ impl Lexed {
                 Class::LineEnd => {
                     starts_line = true;
                     rest = &after[leading(after, |bytes| {
-                        within(bytes, b'\t', b'\r') | bytes.cmp_eq(splat(b' '))
+                        within(bytes, b'\t', b'\r') | bytes.simd_eq(splat(b' '))
                     })..];
                     continue;
                 }
@@ -133,8 +133,8 @@ const fn window(text: &[u8]) -> [u8; KEY_BYTES] {
 fn leading(text: &[u8], test: impl Fn(i8x16) -> i8x16) -> usize {
     let mut count = 0;
     loop {
-        let passed = test(i8x16::new(window(&text[count..]).map(|byte| byte as i8)))
-            .move_mask()
+        let passed = test(i8x16::from_array(window(&text[count..]).map(|byte| byte as i8)))
+            .to_bitmask()
             .trailing_ones() as usize;
         count += passed;
         if passed < KEY_BYTES {
@@ -145,12 +145,12 @@ fn leading(text: &[u8], test: impl Fn(i8x16) -> i8x16) -> usize {
 
 #[inline]
 fn within(bytes: i8x16, first: u8, last: u8) -> i8x16 {
-    bytes.cmp_gt(splat(first - 1)) & bytes.cmp_lt(splat(last + 1))
+    bytes.simd_gt(splat(first - 1)) & bytes.simd_lt(splat(last + 1))
 }
 
 #[inline]
 fn word_bytes(bytes: i8x16) -> i8x16 {
-    within(bytes | splat(0x20), b'a', b'z') | within(bytes, b'0', b'9') | bytes.cmp_eq(splat(b'_'))
+    within(bytes | splat(0x20), b'a', b'z') | within(bytes, b'0', b'9') | bytes.simd_eq(splat(b'_'))
 }
 
 #[inline]
@@ -165,20 +165,24 @@ fn is_word_byte(byte: u8) -> bool {
 
 #[inline]
 fn number(text: &[u8]) -> usize {
-    leading(text, |bytes| word_bytes(bytes) | bytes.cmp_eq(splat(b'.')))
+    leading(text, |bytes| word_bytes(bytes) | bytes.simd_eq(splat(b'.')))
 }
 
 /// A name, or the longest keyword: some have hyphens.
-#[inline]
+#[inline(always)]
 fn word(text: &[u8]) -> (Kind, usize) {
     let length = leading(text, word_bytes);
-    let mut end = length;
+    let hyphenated = (text.get(length) == Some(&b'-')).then(|| hyphenated_keyword(text, length));
+    hyphenated.flatten().unwrap_or_else(|| (keyword(text, length).unwrap_or(Kind::Name), length))
+}
+
+fn hyphenated_keyword(text: &[u8], mut end: usize) -> Option<(Kind, usize)> {
     let mut longest = None;
     while end < KEY_BYTES && text.get(end) == Some(&b'-') {
         end += 1 + leading(&text[end + 1..], word_bytes);
         longest = keyword(text, end).map(|kind| (kind, end)).or(longest);
     }
-    longest.unwrap_or_else(|| (keyword(text, length).unwrap_or(Kind::Name), length))
+    longest
 }
 
 /// What starts with any other byte. Comments and line continuations have no kind.
@@ -229,7 +233,7 @@ fn sign(text: &[u8]) -> Option<(Kind, usize)> {
 fn scaled(text: &[u8], close: u8) -> Option<usize> {
     let start = 1 + usize::from(text.get(1) == Some(&b'-'));
     let end = start
-        + leading(&text[start..], |bytes| within(bytes, b'0', b'9') | bytes.cmp_eq(splat(b'.')));
+        + leading(&text[start..], |bytes| within(bytes, b'0', b'9') | bytes.simd_eq(splat(b'.')));
     let is_operator = close == b'>'
         && text.get(end + 1).is_some_and(|&next| {
             is_word_byte(next) || next == b'=' && text.get(end + 2) != Some(&b'=')

@@ -63,6 +63,7 @@ fn each_fault_has_its_code() {
             "{statements}"
         );
     }
+    assert_eq!(codes("", &Options::default()), ["empty"]);
     assert_eq!(codes("static-var s; s = 1;", &Options::default()), ["outside-function"]);
     assert_eq!(codes("F() { dont-shadow a; }", &on(Target::Recoil)), ["unknown-opcode"]);
 }
