@@ -19,6 +19,7 @@
 
 mod builtins;
 mod decode;
+mod elements;
 mod events;
 mod files;
 mod game;

@@ -101,7 +101,7 @@ impl Machine {
             return self.run_outside(host, function);
         }
         let compiled = self.compile(&SourceFile::new(EVAL_NAME, text), Compilation::InMemory);
-        let Some(function) = self.or_warn(host, compiled) else { return Value::Empty };
+        let Some(function) = self.or_warn(host, compiled) else { return Value::EMPTY };
         if text.len() <= CACHED_EVAL_BYTES {
             self.evaluated.functions.insert(text.to_vec(), Rc::clone(&function));
         }

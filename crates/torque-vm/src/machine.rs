@@ -9,6 +9,7 @@ use foldhash::{HashMap, HashSet};
 use opsmith_base::{Diagnostic, SourceFile};
 use opsmith_torque::{Dso, Target};
 
+use crate::elements::Elements;
 use crate::events::Events;
 use crate::files::Files;
 use crate::load::{Compilation, EvalCache, INPUT_NAME};
@@ -114,6 +115,7 @@ pub struct Machine {
     pub(crate) spare_arguments: Vec<Value>,
 
     pub(crate) names: Names,
+    pub(crate) elements: Elements,
     /// By symbol.
     pub(crate) globals: Vec<Value>,
     pub(crate) namespaces: Namespaces,
@@ -148,13 +150,14 @@ impl Machine {
             base: 0,
             floats: Vec::new(),
             uints: Vec::new(),
-            register: Value::Empty,
+            register: Value::EMPTY,
             is_left_over: false,
             frames: vec![Frame::outermost()],
             scratch: Vec::new(),
             spare_arguments: Vec::new(),
             known: game::Known::new(&mut names),
             names,
+            elements: Elements::default(),
             globals: Vec::new(),
             namespaces: Namespaces::default(),
             classes: HashMap::default(),

@@ -17,6 +17,11 @@ impl Symbol {
     pub const NONE: Self = Self(0);
 
     #[inline]
+    pub fn at(index: u32) -> Self {
+        Self(index)
+    }
+
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -56,10 +61,7 @@ impl Names {
     /// The symbol of a name, if the pool has it.
     #[inline]
     pub fn find(&self, name: &[u8]) -> Option<Symbol> {
-        let is_same = |&symbol: &Symbol| {
-            let spelling = self.spellings.get(symbol);
-            spelling == name || spelling.eq_ignore_ascii_case(name)
-        };
+        let is_same = |&symbol: &Symbol| is_same_name(self.spellings.get(symbol), name);
         self.table.find(hash(&self.hasher, name), is_same).copied()
     }
 
@@ -103,6 +105,24 @@ impl Names {
     pub fn memory(&self) -> usize {
         self.spellings.bytes.len() + self.table.len() * 2 * size_of::<usize>()
     }
+}
+
+/// Most names are short and spelled as before, which two comparisons of words show.
+#[inline(always)]
+fn is_same_name(one: &[u8], other: &[u8]) -> bool {
+    let is_identical = match one.len() {
+        length if length != other.len() => return false,
+        4..8 => {
+            (one.first_chunk::<4>(), one.last_chunk::<4>())
+                == (other.first_chunk(), other.last_chunk())
+        }
+        8..=16 => {
+            (one.first_chunk::<8>(), one.last_chunk::<8>())
+                == (other.first_chunk(), other.last_chunk())
+        }
+        _ => false,
+    };
+    is_identical || one.eq_ignore_ascii_case(other)
 }
 
 /// Hashes eight bytes at a time, with the bit that tells capitals apart set in each.

@@ -23,7 +23,7 @@ pub struct Binding {
     pub version: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Entry {
     pub package: Symbol,
     pub namespace: Symbol,
@@ -31,7 +31,6 @@ pub struct Entry {
     pub body: Body,
 }
 
-#[derive(Debug)]
 pub enum Body {
     Script(Rc<Function>),
     Builtin(&'static Builtin),
@@ -49,7 +48,7 @@ impl Clone for Body {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Namespaces {
     entries: Vec<Entry>,
     /// The entries of every package for a namespace and a name.

@@ -1,6 +1,6 @@
 //! The engine's trips between numbers and text, with short cuts that give the same results.
 
-use opsmith_torque::number::{FloatText, leading_number};
+use opsmith_torque::number::{FloatText, leading_number, truncate};
 
 const POWERS: [f64; 16] =
     [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
@@ -13,12 +13,50 @@ pub fn float_text(value: f64) -> FloatText {
     FloatText::new(value, 2)
 }
 
+/// Adding this to a whole float leaves the integer in the low bits of the sum. That takes fewer
+/// cycles than a conversion, which has to saturate.
+const SHIFTER: f64 = (3_u64 << 51) as f64;
+
+/// The integer that a float is, bit for bit; for one of 2^51 or more, some other large integer.
+#[inline(always)]
+fn exact_integer(value: f64) -> Option<i64> {
+    let shifted = value + SHIFTER;
+    let is_same = (shifted - SHIFTER).to_bits() == value.to_bits();
+    is_same.then_some(shifted.to_bits().wrapping_sub(SHIFTER.to_bits()) as i64)
+}
+
 /// The integer that prints as `value` does, if `value` is one that `%g` prints in full.
-#[inline]
+#[inline(always)]
 pub fn plain_integer(value: f64) -> Option<i32> {
-    let whole = value as i32;
-    let is_same = f64::from(whole).to_bits() == value.to_bits();
-    (is_same && whole.unsigned_abs() < PLAIN_BELOW).then_some(whole)
+    exact_integer(value)
+        .filter(|whole| whole.unsigned_abs() < PLAIN_BELOW.into())
+        .map(|whole| whole as i32)
+}
+
+/// A float as an integer, truncated and wrapped.
+#[inline(always)]
+pub fn to_uint(value: f64) -> u32 {
+    #[cold]
+    #[inline(never)]
+    fn slowly(value: f64) -> u32 {
+        truncate(value)
+    }
+    let whole = exact_integer(value).filter(|whole| whole.unsigned_abs() < 1 << 51);
+    whole.map_or_else(|| slowly(value), |whole| whole as u32)
+}
+
+/// An integer as the engine reads it: rounded to 32 bits.
+#[inline(always)]
+pub fn rounded(value: i64) -> f64 {
+    #[cold]
+    #[inline(never)]
+    fn slowly(value: i64) -> f64 {
+        (value as f32).into()
+    }
+    if value.unsigned_abs() > 1 << f32::MANTISSA_DIGITS {
+        return slowly(value);
+    }
+    f64::from_bits(SHIFTER.to_bits().wrapping_add_signed(value)) - SHIFTER
 }
 
 /// What the text of `value` reads back as, if that text has no exponent and is not near a tie.
@@ -92,6 +130,10 @@ mod tests {
             let text = float_text(value.into());
             let read = leading_number(text.as_bytes()) as f32;
             assert_eq!(to_float(text.as_bytes()), read, "{value}");
+            let whole = f64::from(random.i32(..)) * 2_f64.powi(random.i32(-4..40));
+            assert_eq!(to_uint(whole), truncate(whole), "{whole}");
+            let integer = i64::from(random.i32(..) >> random.u32(..16));
+            assert_eq!(rounded(integer), f64::from(integer as f32), "{integer}");
             assert_eq!(through_text(value), read, "{value}");
             assert_eq!(float_text(read.into()).as_bytes(), text.as_bytes(), "{value}");
         }

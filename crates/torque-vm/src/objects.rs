@@ -127,16 +127,17 @@ impl Objects {
     }
 
     /// The id of the object that a value denotes: an id, a name, or a path through sets.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, value: &Value, names: &Names) -> Option<ObjectId> {
-        match *value {
-            Value::Integer(id @ 0..) => self.get(id as u32).map(|_| id as u32),
-            Value::StoredUint(id @ ..0x8000_0000) => self.get(id).map(|_| id),
-            _ => self.find_path(&value.bytes(), names),
+        match value.as_integer() {
+            Some(id @ 0..) => self.get(id as u32).map(|_| id as u32),
+            _ => self.find_path(value, names),
         }
     }
 
-    fn find_path(&self, path: &[u8], names: &Names) -> Option<ObjectId> {
+    #[inline(never)]
+    fn find_path(&self, path: &Value, names: &Names) -> Option<ObjectId> {
+        let path = path.bytes();
         let mut parts = path.split(|&byte| byte == b'/');
         let first = parts.next()?;
         let start = match path.first()? {

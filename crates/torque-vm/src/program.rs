@@ -1,6 +1,6 @@
 //! The form in which code runs. Each run of DSO instructions that only computes a value is one
 //! tree; calls, stores and jumps are operations. What no tree could take in stays on the engine's
-//! stacks and in its string register, and the leaves named `Pop` and `Register` fetch it.
+//! stacks and in its string register, and leaves fetch it from there.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -9,14 +9,17 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use opsmith_base::SourceFile;
 
+use crate::Machine;
 use crate::names::Symbol;
 use crate::namespaces::Binding;
 use crate::value::Value;
 
 /// A function's body, or the code of a file outside its functions.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Function {
-    pub operations: Vec<Operation>,
+    pub operations: Rc<[Operation]>,
+    /// What each call found last time.
+    pub bindings: Vec<Cell<Option<Binding>>>,
     /// The line of each operation, or 0 where the file does not record it.
     pub lines: Vec<u32>,
     pub parameter_count: usize,
@@ -33,40 +36,25 @@ pub struct Origin {
     pub source: Option<Arc<SourceFile>>,
 }
 
-/// A tree that gives a float. Of two operands the left is evaluated first.
-#[derive(Clone, Debug)]
-#[repr(u8)]
+/// Code that computes a number.
+pub type Code<T> = Box<dyn Fn(&mut Machine) -> T>;
+
+/// A tree that gives a float. The commonest leaves are known to whatever uses them.
 pub enum Float {
     Constant(f64),
     Local(u32),
-    Pop,
-    Read(Box<Place>),
-    FromText(Box<Text>),
-    FromUint(Box<Uint>),
-    Negate(Box<Float>),
-    Binary(Arithmetic, Box<[Float; 2]>),
+    Computed(Code<f64>),
 }
 
 /// A tree that gives an integer.
-#[derive(Clone, Debug)]
-#[repr(u8)]
 pub enum Uint {
     Constant(u32),
     Local(u32),
-    Pop,
-    Read(Box<Place>),
-    FromText(Box<Text>),
-    FromFloat(Box<Float>),
-    Not(Box<Uint>),
-    Binary(Bitwise, Box<[Uint; 2]>),
-    Compare(Comparison, Box<[Float; 2]>),
-    SameText(Box<[Text; 2]>),
-    /// `&&` or `||`: the left operand if its truth is the given one, else the right.
-    Either(bool, Box<[Uint; 2]>),
+    Truncated(Code<f64>),
+    Computed(Code<u32>),
 }
 
 /// A tree that gives a text.
-#[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum Text {
     Constant(Value),
@@ -78,30 +66,38 @@ pub enum Text {
     /// The last held string.
     Pop,
     Read(Box<Place>),
-    FromFloat(Box<Float>),
-    FromUint(Box<Uint>),
+    FromFloat(Float),
+    FromUint(Uint),
     Join(Vec<Text>),
-    /// A tagged string, and its number once it has one.
-    Tag(Box<(Vec<u8>, Cell<u32>)>),
+    Tag(Value),
 }
 
 /// A variable or a field.
-#[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum Place {
     Local(u32),
     Global(Symbol),
     /// A local named outside any function, which belongs to whichever function is running.
     Borrowed(Symbol),
-    /// The variable with a computed name.
-    Element(Text),
+    /// The variable whose whole name is computed.
+    Named(Text),
+    /// An element of an array. With `shows_name`, its name is left in the register.
+    Element {
+        stem: Symbol,
+        is_global: bool,
+        subscript: Box<Subscript>,
+        shows_name: bool,
+    },
     /// With no object, a field of the object under construction.
     Field {
         object: Option<Text>,
         name: Symbol,
-        subscript: Option<Box<Text>>,
+        subscript: Option<Box<Subscript>>,
     },
 }
+
+/// One text, or two that `_` separates.
+pub struct Subscript(pub Text, pub Option<Text>);
 
 #[derive(Clone, Copy, Debug)]
 pub enum Arithmetic {
@@ -123,27 +119,17 @@ pub enum Bitwise {
     AnyTrue,
 }
 
-/// The outcomes of comparing two floats that count as true, one bit each.
 #[derive(Clone, Copy, Debug)]
-pub struct Comparison(u8);
-
-impl Comparison {
-    pub const LESS: Self = Self(0b0010);
-    pub const EQUAL: Self = Self(0b1000);
-    pub const GREATER: Self = Self(0b0100);
-    pub const LESS_OR_EQUAL: Self = Self(Self::LESS.0 | Self::EQUAL.0);
-    pub const GREATER_OR_EQUAL: Self = Self(Self::GREATER.0 | Self::EQUAL.0);
-    pub const NOT_EQUAL: Self = Self(!Self::EQUAL.0);
-
-    #[inline(always)]
-    pub fn holds(self, left: f64, right: f64) -> bool {
-        let outcome = u8::from(left <= right) | u8::from(left >= right) << 1;
-        self.0 >> outcome & 1 != 0
-    }
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
 }
 
 /// One step. Where `keeps` is set, a store leaves its value on its stack or in the register.
-#[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum Operation {
     PushFloat(Float),
@@ -160,6 +146,20 @@ pub enum Operation {
     /// Sets the register aside while a call's arguments are computed.
     SaveText,
     Argument(Text),
+    /// The commonest stores, to a local with no use of the value.
+    SetFloat(u32, Float),
+    SetUint(u32, Uint),
+    SetLocal(u32, Text),
+    AddConstant(u32, f64),
+    /// The end of a counting loop: adds to a local, and jumps if that is still below the bound.
+    Count {
+        slot: u32,
+        step: f64,
+        bound: Float,
+        target: usize,
+    },
+    /// `%local = %local @ …`, with no use of the value.
+    Append(u32, Text),
     StoreFloat {
         place: Place,
         value: Float,
@@ -217,6 +217,7 @@ impl Operation {
     pub fn target_mut(&mut self) -> Option<&mut usize> {
         match self {
             Self::Jump { target }
+            | Self::Count { target, .. }
             | Self::Branch { target, .. }
             | Self::CreateObject { target, .. } => Some(target),
             _ => None,
@@ -232,14 +233,13 @@ pub struct Arguments {
     pub is_text_saved: bool,
 }
 
-#[derive(Clone, Debug)]
 pub struct Call {
     pub name: Symbol,
     pub callee: Callee,
     pub arguments: Arguments,
     pub wanted: Wanted,
-    /// What the call found last time.
-    pub binding: Cell<Option<Binding>>,
+    /// The index of its binding.
+    pub site: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -259,7 +259,6 @@ pub enum Wanted {
     Nothing,
 }
 
-#[derive(Clone, Debug)]
 pub struct Definition {
     pub package: Symbol,
     pub namespace: Symbol,

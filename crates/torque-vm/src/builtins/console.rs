@@ -53,7 +53,7 @@ builtins! {
     Function "export(pattern, [file], [append])" => export;
     Function "deleteVariables(pattern)" => |mut context, args| {
         for name in matching_globals(&mut context, &args[0]) {
-            *context.machine.global_mut(name) = Value::Empty;
+            *context.machine.global_mut(name) = Value::EMPTY;
         }
         Reply::NOTHING
     };
@@ -100,9 +100,7 @@ fn export(mut context: Context, args: &[Value]) -> Reply {
         let (value, mut line) =
             (context.machine.global_value(name), context.machine.names.text(name).to_vec());
         line.push_str(match value {
-            Value::StoredUint(_) | Value::StoredFloat(_) => {
-                [b" = ", &*value.bytes(), b";"].concat()
-            }
+            _ if value.is_stored_number() => [b" = ", &*value.bytes(), b";"].concat(),
             _ => [b" = \"", escaped(&value.bytes()).as_bytes(), b"\";"].concat(),
         });
         match &file {

@@ -32,22 +32,22 @@ pub enum Reply {
 }
 
 impl Reply {
-    pub const NOTHING: Self = Self::Text(Value::Empty);
+    pub const NOTHING: Self = Self::Text(Value::EMPTY);
 
     #[inline]
     pub fn into_value(self) -> Value {
         match self {
             Self::Text(value) => value,
-            Self::Integer(value) | Self::Refused(Some(value), _) => Value::Integer(value),
+            Self::Integer(value) | Self::Refused(Some(value), _) => Value::of_integer(value),
             Self::Float(value) => Value::of_float(value.into()),
-            Self::Refused(None, _) | Self::TooLong | Self::Failed => Value::Empty,
+            Self::Refused(None, _) | Self::TooLong | Self::Failed => Value::EMPTY,
         }
     }
 
     /// The text of some parts, one after another.
     pub fn joined(parts: &[&[u8]]) -> Self {
         match parts.iter().map(|part| part.len()).sum::<usize>() {
-            ..=MAX_TEXT_BYTES => parts.concat().into(),
+            ..=MAX_TEXT_BYTES => Self::Text(Value::of_parts(parts)),
             _ => Self::TooLong,
         }
     }

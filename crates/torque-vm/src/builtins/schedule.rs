@@ -18,7 +18,7 @@ builtins! {
     };
     Method "SimObject::schedule(milliseconds, method, ...)" => |mut context, owner, args| {
         let (name, mut arguments) = (context.intern(&args[1]), args[1..].to_vec());
-        arguments[0] = Value::Integer(owner as i32);
+        arguments[0] = Value::of_integer(owner as i32);
         post(context, &args[0], Event { owner, name, is_method: true, arguments })
     };
     Function "cancel(event)" => |context, args| drop(context.machine.events.cancel(args[0].integer() as u32)).into();

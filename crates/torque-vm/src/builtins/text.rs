@@ -85,10 +85,17 @@ fn byte_set(bytes: &Value) -> impl Fn(&u8) -> bool + use<> {
     move |&byte| members[usize::from(byte)]
 }
 
+/// Where a part first occurs. In a short text, preparing a clever search costs more than it saves.
+fn find(text: &[u8], part: &[u8]) -> Option<usize> {
+    let (Some(&first), ..256) = (part.first(), text.len()) else { return text.find(part) };
+    let is_rest = |&at: &usize| text[at..].iter().take(part.len()).eq(part);
+    memchr::memchr_iter(first, text).find(is_rest)
+}
+
 fn position(args: &[Value]) -> Reply {
     let (text, from) = (args[0].bytes(), args.get(2).map_or(0, Value::integer));
     let found =
-        usize::try_from(from).ok().and_then(|from| text.get(from..)?.find(&*args[1].bytes()));
+        usize::try_from(from).ok().and_then(|from| find(text.get(from..)?, &args[1].bytes()));
     Reply::Integer(found.map_or(-1, |at| from + at as i32))
 }
 
@@ -111,7 +118,7 @@ fn split_at_space(text: &[u8]) -> (&[u8], &[u8]) {
 fn replace(args: &[Value]) -> Reply {
     let (text, from, to) = (args[0].bytes(), args[1].bytes(), args[2].bytes());
     let (mut result, mut rest) = (Vec::new(), &*text);
-    while let Some(at) = rest.find(&*from).filter(|_| !from.is_empty()) {
+    while let Some(at) = find(rest, &from).filter(|_| !from.is_empty()) {
         if result.len() > MAX_TEXT_BYTES {
             return Reply::TooLong;
         }

@@ -12,8 +12,8 @@ const RECORDS: u8 = b'\n';
 const DEFAULT_LAST: i32 = 1_000_000;
 
 builtins! {
-    Pure "getWord(text, index)" => |args| match (&args[0], args[1].integer()) {
-        (Value::Vector(parts), index @ 0..3) => Reply::Text(Value::of_float(parts[index as usize].into())),
+    Pure "getWord(text, index)" => |args| match (args[0].as_vector(), args[1].integer()) {
+        (Some(parts), index @ 0..3) => Reply::Text(Value::of_float(parts[index as usize].into())),
         _ => get::<WORDS>(args),
     };
     Pure "getWords(text, first, [last])" => get_range::<WORDS>;
@@ -42,7 +42,7 @@ fn separates<const KIND: u8>(byte: u8) -> bool {
 fn start_of<const KIND: u8>(text: &[u8], index: u32) -> Result<usize, u32> {
     let (mut lacking, mut start) = (index, 0);
     // Counting a block at a time compiles to vector instructions.
-    for block in text.as_chunks::<16>().0 {
+    for block in text.as_chunks::<16>().0.iter().take_while(|_| index > 2) {
         let found: u8 = block.iter().map(|&byte| u8::from(separates::<KIND>(byte))).sum();
         if u32::from(found) >= lacking {
             break;

@@ -38,7 +38,7 @@ builtins! {
     Pure "MatrixCreateFromEuler(angles)" => |args| {
         let angles = args[0].vector();
         let [x, y, z] = from_fn(|axis| Rotation::about(from_fn(|part| f32::from(part == axis)), -angles[axis]));
-        y.after(x).after(z).inverse().text_at([0.0; 3])
+        z.after(x).after(y).text_at([0.0; 3])
     };
     Pure "VectorOrthoBasis(rotation)" => |args| {
         let [x, y, z, angle] = args[0].floats();
@@ -104,10 +104,6 @@ impl Rotation {
     fn about(axis: Vector, angle: f32) -> Self {
         let (sine, cosine) = (angle * 0.5).sin_cos();
         Self(scale(axis, sine), cosine)
-    }
-
-    fn inverse(self) -> Self {
-        Self(scale(self.0, -1.0), self.1)
     }
 
     fn turn(self, vector: Vector) -> Vector {

@@ -6,7 +6,7 @@ use opsmith_torque::isa::Opcode::{self, *};
 
 use super::Translator;
 use super::trees::{arithmetic, bitwise};
-use crate::program::{Float, Operation, Place, Text, Uint};
+use crate::program::{Arithmetic, Float, Operation, Place, Subscript, Text, Uint};
 
 /// The instructions that use a selected place, each for an integer, a float and a text.
 struct Uses {
@@ -30,11 +30,14 @@ impl Translator<'_> {
             SetVar | SetVarCreate => (self.variable(self.operands(first)[0]), OF_VARIABLE),
             SetVarArray | SetVarArrayCreate => {
                 let is_replaced = matches!(self.peek(0), Some(TerminateRewind | LoadVarStr));
-                (Place::Element(self.text(!is_replaced && self.is_register_read(0))), OF_VARIABLE)
+                (self.element(!is_replaced && self.is_register_read(0)), OF_VARIABLE)
             }
             _ => (self.field(first.opcode == SetObject)?, OF_FIELD),
         };
-        self.store(place, &uses).or_else(|place| self.load(place, &uses).ok_or(())).ok()
+        self.store(place, &uses)
+            .map(specialized)
+            .or_else(|place| self.load(place, &uses).ok_or(()))
+            .ok()
     }
 
     fn variable(&mut self, operand: u32) -> Place {
@@ -51,6 +54,18 @@ impl Translator<'_> {
         }
     }
 
+    fn element(&mut self, shows_name: bool) -> Place {
+        let has_stem = |operation: &Operation| matches!(operation, Operation::SetText(Text::Join(parts)) if matches!(parts[0], Text::Constant(_)));
+        let Some(Operation::SetText(Text::Join(mut parts))) = self.out.take_if(has_stem) else {
+            return Place::Named(self.text(shows_name));
+        };
+        let Text::Constant(stem) = parts.remove(0) else { unreachable!("it starts with a stem") };
+        let (is_global, stem) =
+            (stem.bytes().starts_with(b"$"), self.file.names.intern(&stem.bytes()));
+        self.out.shape.is_open |= shows_name;
+        Place::Element { stem, is_global, subscript: subscript(Text::Join(parts)), shows_name }
+    }
+
     fn field(&mut self, has_object: bool) -> Option<Place> {
         let selection = self.steps.get(self.next)?.instruction;
         let name = self.accept(&[SetField]).then(|| self.operands(selection)[0])?;
@@ -62,11 +77,11 @@ impl Translator<'_> {
         let is_read_later = is_number && !is_update && self.is_register_read(0);
         if has_object && has_subscript && is_read_later {
             self.out.emit(Operation::Exchange);
-            let (object, subscript) = self.out.open((Text::Pop, Box::new(Text::Register)));
+            let (object, subscript) = self.out.open((Text::Pop, subscript(Text::Register)));
             return Some(Place::Field { object: Some(object), name, subscript: Some(subscript) });
         }
         let object = has_object.then(|| self.text(is_read_later));
-        let subscript = has_subscript.then(|| Box::new(self.out.held()));
+        let subscript = has_subscript.then(|| subscript(self.out.held()));
         Some(Place::Field { object, name, subscript })
     }
 
@@ -77,9 +92,10 @@ impl Translator<'_> {
         let operator = self.peek(1).unwrap_or(Invalid);
         Ok(if self.accept(&[TerminateRewind, save_text]) {
             Operation::StoreText { place, value: self.out.held(), keeps: self.is_register_read(0) }
-        } else if self.accept(&[save_text]) {
-            let is_plain = !matches!(place, Place::Element(_) | Place::Field { .. });
-            let value = is_plain.then(|| self.out.text()).ok_or_else(|| place.clone())?;
+        } else if matches!(place, Place::Local(_) | Place::Global(_) | Place::Borrowed(_))
+            && self.accept(&[save_text])
+        {
+            let value = self.out.text();
             let keeps = !matches!(value, Text::Register) && self.is_register_read(0);
             Operation::StoreText { place, value, keeps }
         } else if self.accept(&[save_uint]) {
@@ -110,11 +126,50 @@ impl Translator<'_> {
         let kind = uses.load.iter().position(|&opcode| self.accept(&[opcode]))?;
         Some(match (kind, place) {
             (0, Place::Local(slot)) => Operation::PushUint(Uint::Local(slot)),
-            (0, place) => Operation::PushUint(Uint::Read(Box::new(place))),
+            (0, place) => Operation::PushUint(Uint::read(place)),
             (1, Place::Local(slot)) => Operation::PushFloat(Float::Local(slot)),
-            (1, place) => Operation::PushFloat(Float::Read(Box::new(place))),
+            (1, place) => Operation::PushFloat(Float::read(place)),
             (_, Place::Local(slot)) => Operation::SetText(Text::Local(slot)),
             (_, place) => Operation::SetText(Text::Read(Box::new(place))),
         })
+    }
+}
+
+fn subscript(text: Text) -> Box<Subscript> {
+    let Text::Join(mut parts) = text else { return Box::new(Subscript(text, None)) };
+    Box::new(match &parts[..] {
+        [_] => Subscript(parts.remove(0), None),
+        [_, Text::Constant(separator), _] if *separator.bytes() == *b"_" => {
+            let second = parts.pop();
+            Subscript(parts.remove(0), second)
+        }
+        _ => Subscript(Text::Join(parts), None),
+    })
+}
+
+/// The quicker form of a store to a local, where there is one.
+fn specialized(store: Operation) -> Operation {
+    use Operation::*;
+    match store {
+        StoreFloat { place: Place::Local(slot), value, keeps: false } => SetFloat(slot, value),
+        StoreUint { place: Place::Local(slot), value, keeps: false } => SetUint(slot, value),
+        UpdateFloat { place: Place::Local(slot), operator, operand, keeps: false } => {
+            match (operator, operand) {
+                (Arithmetic::Add, Float::Constant(step)) => AddConstant(slot, step),
+                (_, operand) => {
+                    SetFloat(slot, Float::binary(operator, Float::Local(slot), operand))
+                }
+            }
+        }
+        UpdateUint { place: Place::Local(slot), operator, operand, keeps: false } => {
+            SetUint(slot, Uint::binary(operator, Uint::Local(slot), operand))
+        }
+        StoreText { place: Place::Local(slot), value: Text::Join(mut parts), keeps: false } if matches!(parts[0], Text::Local(first) if first == slot) =>
+        {
+            parts.remove(0);
+            Append(slot, Text::Join(parts))
+        }
+        StoreText { place: Place::Local(slot), value, keeps: false } => SetLocal(slot, value),
+        other => other,
     }
 }

@@ -31,12 +31,12 @@ pub struct Builder {
 }
 
 macro_rules! take_operand {
-    ($(#[$doc:meta] $name:ident: $operation:ident -> $tree:ident, or $leaf:ident;)*) => {$(
+    ($(#[$doc:meta] $name:ident: $operation:ident -> $tree:ident, or $leaf:expr;)*) => {$(
         #[$doc]
         pub fn $name(&mut self) -> $tree {
             match self.take_if(|operation| matches!(operation, Operation::$operation(_))) {
                 Some(Operation::$operation(tree)) => tree,
-                _ => self.open($tree::$leaf),
+                _ => self.open($leaf),
             }
         }
     )*};
@@ -45,15 +45,15 @@ macro_rules! take_operand {
 impl Builder {
     take_operand! {
         /// The top of the float stack.
-        float: PushFloat -> Float, or Pop;
+        float: PushFloat -> Float, or Float::pop();
         /// The top of the integer stack.
-        uint: PushUint -> Uint, or Pop;
+        uint: PushUint -> Uint, or Uint::pop();
         /// The string register, for an instruction after which nothing sees what it held.
-        text: SetText -> Text, or Register;
+        text: SetText -> Text, or Text::Register;
         /// The string register, for an instruction that holds it or passes it.
-        taken_text: SetText -> Text, or Take;
+        taken_text: SetText -> Text, or Text::Take;
         /// The last held string.
-        held: Hold -> Text, or Pop;
+        held: Hold -> Text, or Text::Pop;
     }
 
     /// Notes that a leaf uses a stack or the register.

@@ -1,7 +1,5 @@
 //! Frames of arguments, and the calls and objects that take them.
 
-use std::cell::Cell;
-
 use opsmith_torque::format::Instruction;
 use opsmith_torque::isa::Opcode;
 
@@ -35,7 +33,7 @@ impl Translator<'_> {
                 },
                 arguments: self.close_frame(),
                 wanted: self.wanted(),
-                binding: Cell::new(None),
+                site: self.new_site(),
             }),
         }
     }
@@ -54,6 +52,11 @@ impl Translator<'_> {
             self.out.built.remove(self.out.built.len() - count - 1);
         }
         Arguments { count, is_text_saved: !are_trees }
+    }
+
+    fn new_site(&mut self) -> usize {
+        self.call_count += 1;
+        self.call_count - 1
     }
 
     fn wanted(&mut self) -> Wanted {

@@ -6,6 +6,7 @@ mod calls;
 mod flow;
 mod trees;
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -62,17 +63,19 @@ impl File<'_> {
             slot_count: 0,
             is_function: parameters.is_some(),
             frames: Vec::new(),
+            call_count: 0,
         };
         parameters.into_iter().flatten().for_each(|&name| translator.add_parameter(name));
         let starts = translator.translate_steps()?;
-        let Translator { out, slots, slot_count, .. } = translator;
+        let Translator { out, slots, slot_count, call_count, .. } = translator;
         let (mut operations, lines): (Vec<_>, _) =
             out.built.into_iter().map(|built| (built.operation, built.line)).unzip();
         for target in operations.iter_mut().filter_map(Operation::target_mut) {
             *target = starts[*target];
         }
         let (parameter_count, origin) = (parameters.map_or(0, <[_]>::len), Rc::clone(self.origin));
-        Ok(Function { operations, lines, parameter_count, slot_count, slots, origin })
+        let (operations, bindings) = (operations.into(), vec![Cell::new(None); call_count]);
+        Ok(Function { operations, bindings, lines, parameter_count, slot_count, slots, origin })
     }
 
     fn symbol(&mut self, operand: u32) -> Symbol {
@@ -101,6 +104,7 @@ struct Translator<'a> {
     is_function: bool,
     /// How many arguments each open frame has so far.
     frames: Vec<usize>,
+    call_count: usize,
 }
 
 impl<'a> Translator<'a> {
@@ -149,10 +153,11 @@ impl<'a> Translator<'a> {
         let target = self.steps[self.next - 1].partner;
         let operation = match opcode {
             FuncDecl => Operation::Define(Box::new(self.file.definition(instruction)?)),
+            CompareLess if let Some(count) = self.count() => count,
             Jump => Operation::Jump { target },
             JumpIfFloat | JumpIfNotFloat => {
-                let operands = Box::new([self.out.float(), Float::Constant(0.0)]);
-                let test = Uint::Compare(Comparison::NOT_EQUAL, operands);
+                let test =
+                    Uint::compare(Comparison::NotEqual, self.out.float(), Float::Constant(0.0));
                 Operation::Branch { test, when: opcode == JumpIfFloat, keeps: false, target }
             }
             JumpIf | JumpIfNot | JumpIfKeep | JumpIfNotKeep => {
@@ -191,8 +196,30 @@ impl<'a> Translator<'a> {
         let Some(Operation::Branch { test, .. }) = self.out.take_if(|_| true) else {
             unreachable!("a branch is the last operation");
         };
-        self.out.emit(Operation::PushUint(Uint::Either(when, Box::new([test, right]))));
+        self.out.emit(Operation::PushUint(Uint::either(when, test, right)));
         true
+    }
+
+    /// Makes one operation of the `%i++` and the `%i < bound` that end a loop.
+    fn count(&mut self) -> Option<Operation> {
+        let [.., add, bound, counter] = self.out.tail() else { return None };
+        let (
+            &Operation::AddConstant(slot, step),
+            Operation::PushFloat(_),
+            &Operation::PushFloat(Float::Local(compared)),
+        ) = (&add.operation, &bound.operation, &counter.operation)
+        else {
+            return None;
+        };
+        if compared != slot
+            || bound.shape.is_open
+            || !self.out.can_take(3)
+            || !self.accept(&[Opcode::JumpIf])
+        {
+            return None;
+        }
+        let (_, bound, _) = (self.out.float(), self.out.float(), self.out.take_if(|_| true));
+        Some(Operation::Count { slot, step, bound, target: self.steps[self.next - 1].partner })
     }
 
     fn operands(&self, instruction: Instruction) -> &'a [u32] {

@@ -1,7 +1,5 @@
 //! Instructions that only compute a value.
 
-use std::cell::Cell;
-
 use opsmith_torque::format::Instruction;
 use opsmith_torque::isa::Opcode::{self, *};
 
@@ -25,12 +23,9 @@ impl Translator<'_> {
                 let name = self.file.symbol(operand);
                 Operation::SetText(Text::Constant(self.file.names.value(name)))
             }
-            TagToStr => {
-                let tag = (tables.string(operand).to_vec(), Cell::new(0));
-                Operation::SetText(Text::Tag(Box::new(tag)))
-            }
-            FloatToStr => Operation::SetText(Text::FromFloat(Box::new(self.out.float()))),
-            UintToStr => Operation::SetText(Text::FromUint(Box::new(self.out.uint()))),
+            TagToStr => Operation::SetText(Text::Tag(tables.string(operand).into())),
+            FloatToStr => Operation::SetText(Text::FromFloat(self.out.float())),
+            UintToStr => Operation::SetText(Text::FromUint(self.out.uint())),
             FloatToNone => Operation::DropFloat(self.out.float()),
             UintToNone => Operation::DropUint(self.out.uint()),
             Advance | AdvanceNul => Operation::Hold(self.out.taken_text()),
@@ -51,31 +46,24 @@ impl Translator<'_> {
 
     fn float_tree(&mut self, opcode: Opcode) -> Option<Float> {
         Some(match opcode {
-            StrToFloat => Float::FromText(Box::new(self.text(self.is_register_read(0)))),
-            UintToFloat => Float::FromUint(Box::new(self.out.uint())),
-            Neg => match self.out.float() {
-                Float::Constant(value) => Float::Constant(-value),
-                operand => Float::Negate(Box::new(operand)),
-            },
-            _ => Float::Binary(arithmetic(opcode)?, Box::new([self.out.float(), self.out.float()])),
+            StrToFloat => Float::of_text(self.text(self.is_register_read(0))),
+            UintToFloat => Float::of_uint(self.out.uint()),
+            Neg => self.out.float().negated(),
+            _ => Float::binary(arithmetic(opcode)?, self.out.float(), self.out.float()),
         })
     }
 
     fn uint_tree(&mut self, opcode: Opcode) -> Option<Uint> {
         if let Some(comparison) = comparison(opcode) {
-            return Some(Uint::Compare(comparison, Box::new([self.out.float(), self.out.float()])));
+            return Some(Uint::compare(comparison, self.out.float(), self.out.float()));
         }
         Some(match opcode {
-            StrToUint => Uint::FromText(Box::new(self.text(self.is_register_read(0)))),
-            FloatToUint => Uint::FromFloat(Box::new(self.out.float())),
-            Not => Uint::Not(Box::new(self.out.uint())),
-            NotFloat => {
-                Uint::Compare(Comparison::EQUAL, Box::new([self.out.float(), Float::Constant(0.0)]))
-            }
-            OnesComplement => {
-                Uint::Binary(Bitwise::Xor, Box::new([self.out.uint(), Uint::Constant(u32::MAX)]))
-            }
-            _ => Uint::Binary(bitwise(opcode)?, Box::new([self.out.uint(), self.out.uint()])),
+            StrToUint => Uint::of_text(self.text(self.is_register_read(0))),
+            FloatToUint => Uint::Truncated(self.out.float().into_code()),
+            Not => self.out.uint().negated(),
+            NotFloat => Uint::compare(Comparison::Equal, self.out.float(), Float::Constant(0.0)),
+            OnesComplement => Uint::binary(Bitwise::Xor, self.out.uint(), Uint::Constant(u32::MAX)),
+            _ => Uint::binary(bitwise(opcode)?, self.out.uint(), self.out.uint()),
         })
     }
 
@@ -95,12 +83,11 @@ impl Translator<'_> {
     }
 
     fn compare_texts(&mut self) -> Operation {
-        let texts = Box::new([self.out.text(), self.out.held()]);
-        let comparison = Operation::PushUint(Uint::SameText(texts));
+        let comparison = Operation::PushUint(Uint::same_text(self.out.text(), self.out.held()));
         if !self.is_register_read(0) {
             return comparison;
         }
-        let empty = Operation::SetText(Text::Constant(Value::Empty));
+        let empty = Operation::SetText(Text::Constant(Value::EMPTY));
         // Emptying the register first lets the comparison go on to be part of a larger tree.
         if self.out.shape.is_open {
             self.out.emit(comparison);
@@ -113,10 +100,12 @@ impl Translator<'_> {
     }
 }
 
-/// One flat list of parts, in which literals stay text.
+/// One flat list of parts, in which no literal needs printing as a float.
 fn join(left: Text, right: Text) -> Text {
     let as_text = |part| match part {
-        Text::Constant(value) => Text::Constant(Value::from(&*value.bytes())),
+        Text::Constant(value) if value.as_integer().is_none() => {
+            Text::Constant(Value::from(&*value.bytes()))
+        }
         other => other,
     };
     let mut parts = match left {
@@ -156,12 +145,12 @@ pub fn bitwise(opcode: Opcode) -> Option<Bitwise> {
 
 fn comparison(opcode: Opcode) -> Option<Comparison> {
     Some(match opcode {
-        CompareEqual => Comparison::EQUAL,
-        CompareNotEqual => Comparison::NOT_EQUAL,
-        CompareLess => Comparison::LESS,
-        CompareLessEqual => Comparison::LESS_OR_EQUAL,
-        CompareGreater => Comparison::GREATER,
-        CompareGreaterEqual => Comparison::GREATER_OR_EQUAL,
+        CompareEqual => Comparison::Equal,
+        CompareNotEqual => Comparison::NotEqual,
+        CompareLess => Comparison::Less,
+        CompareLessEqual => Comparison::LessOrEqual,
+        CompareGreater => Comparison::Greater,
+        CompareGreaterEqual => Comparison::GreaterOrEqual,
         _ => return None,
     })
 }

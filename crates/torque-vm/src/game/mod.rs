@@ -103,7 +103,7 @@ pub fn install(machine: &mut Machine) {
     GROUPS.split(' ').for_each(|name| create(None, "SimGroup", name));
     for (bit, name) in TYPE_MASKS.split(' ').enumerate().filter(|(_, name)| *name != "-") {
         let name = machine.names.intern(format!("$TypeMasks::{name}ObjectType").as_bytes());
-        *machine.global_mut(name) = Value::Integer(1 << bit);
+        *machine.global_mut(name) = Value::of_integer(1 << bit);
     }
 }
 
@@ -144,7 +144,7 @@ impl Machine {
             self.trace_call(host, "stand in for", &name, arguments);
         }
         self.record(StandIn::Function(name));
-        Some(Value::Empty)
+        Some(Value::EMPTY)
     }
 
     fn record(&mut self, stand_in: StandIn) {

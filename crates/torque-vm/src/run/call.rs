@@ -1,5 +1,6 @@
 //! Calls: finding the function, and entering a script or running a built-in.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use opsmith_base::Diagnostic;
@@ -14,6 +15,9 @@ use crate::objects::ObjectId;
 use crate::program::{Arguments, Call, Callee, Function, Wanted};
 use crate::value::{EMPTY, Value};
 use crate::{Host, Machine};
+
+/// What a call found last time.
+type Site = Cell<Option<Binding>>;
 
 /// The steps that a scheduled event or a call of the game costs.
 const OUTSIDE_STEPS: usize = 20;
@@ -32,31 +36,43 @@ impl Machine {
 
     /// Makes a call; true if it entered a script, whose frame is now on top.
     #[inline(always)]
-    pub(super) fn make_call(&mut self, host: &mut dyn Host, call: &Call) -> bool {
+    pub(super) fn make_call(&mut self, host: &mut dyn Host, call: &Call, site: &Site) -> bool {
         let start = self.open_arguments(call.arguments);
-        let (entry, object) = match (call.callee, call.binding.get()) {
+        let (entry, object) = match (call.callee, site.get()) {
             // The engine binds a plain call for good.
             (Callee::Function(_), Some(binding)) => (Some(binding.entry), None),
-            _ => self.look_up(call, start),
+            _ => self.look_up(call, site, start),
         };
-        let reply = match entry.map(|entry| (entry, &self.namespaces.entry(entry).body)) {
+        let height = start - usize::from(call.arguments.is_text_saved);
+        match entry.map(|entry| (entry, &self.namespaces.entry(entry).body)) {
             Some((entry, Body::Script(function))) => {
                 let (function, is_text_saved) = (Rc::clone(function), call.arguments.is_text_saved);
                 self.push_frame(host, (entry, function), start, is_text_saved, call.wanted);
                 return true;
             }
-            Some((_, &Body::Builtin(builtin))) => self.run_builtin(host, builtin, object, start),
-            Some((_, Body::Empty)) => Reply::NOTHING,
-            None => self.call_missing(host, call.callee, call.name, object, start),
-        };
-        self.stack.truncate(start - usize::from(call.arguments.is_text_saved));
-        self.deliver(reply, call.wanted);
+            Some((_, &Body::Builtin(builtin))) => {
+                self.run_builtin(host, builtin, object, start, |machine, reply| {
+                    machine.deliver(reply, call.wanted)
+                });
+            }
+            Some((_, Body::Empty)) => self.deliver(Reply::NOTHING, call.wanted),
+            None => {
+                let reply = self.call_missing(host, call.callee, call.name, object, start);
+                self.deliver(reply, call.wanted);
+            }
+        }
+        self.stack.truncate(height);
         false
     }
 
     /// The function that a call reaches, and a method's object.
     #[inline]
-    fn look_up(&self, call: &Call, start: usize) -> (Option<EntryId>, Option<ObjectId>) {
+    fn look_up(
+        &self,
+        call: &Call,
+        site: &Site,
+        start: usize,
+    ) -> (Option<EntryId>, Option<ObjectId>) {
         let (namespace, object) = match call.callee {
             Callee::Function(namespace) => (namespace, None),
             Callee::Parent => (Symbol::NONE, None),
@@ -68,7 +84,7 @@ impl Machine {
             },
         };
         let version = self.namespaces.version();
-        if let Some(binding) = call.binding.get()
+        if let Some(binding) = site.get()
             && (binding.version, binding.namespace) == (version, namespace)
         {
             return (Some(binding.entry), object);
@@ -79,7 +95,7 @@ impl Machine {
                 .and_then(|caller| self.namespaces.find_above(caller, call.name)),
             _ => self.namespaces.find(namespace, call.name),
         };
-        call.binding.set(entry.map(|entry| Binding { entry, namespace, version }));
+        site.set(entry.map(|entry| Binding { entry, namespace, version }));
         (entry, object)
     }
 
@@ -127,45 +143,40 @@ impl Machine {
         }
     }
 
-    /// Runs a built-in on the arguments from `start` on.
-    #[inline]
-    fn run_builtin(
+    /// Runs a built-in on the arguments from `start` on, and gives its reply to `finish`.
+    #[inline(always)]
+    fn run_builtin<T>(
         &mut self,
         host: &mut dyn Host,
         builtin: &'static Builtin,
         object: Option<ObjectId>,
         start: usize,
-    ) -> Reply {
+        finish: impl FnOnce(&mut Self, Reply) -> T,
+    ) -> T {
         let arguments = &self.stack[start..];
-        if !builtin.accepts(arguments.len()) {
-            let usage = builtin.usage;
-            self.warn(host, "argument-count", |_| {
-                format!("wrong number of arguments for `{usage}`")
-            });
-            return Reply::Failed;
-        }
         self.budget.charge_bytes(arguments.iter().map(Value::long_length).sum());
         let reply = match builtin.action {
+            _ if !builtin.accepts(arguments.len()) => Reply::Failed,
             Action::Pure(action) => action(arguments),
-            Action::Query(action) => {
-                match object.or_else(|| self.receiver(start)).and_then(|id| self.objects.get(id)) {
-                    Some(object) => action(self, object, &arguments[1..]),
-                    None => Reply::NOTHING,
-                }
-            }
-            Action::Function(_) | Action::Method(_) => {
-                self.run_action(host, builtin, object, start)
-            }
+            _ => self.run_action(host, builtin, object, start),
         };
+        if matches!(reply, Reply::TooLong | Reply::Refused(..) | Reply::Failed) {
+            self.complain(host, builtin.usage, &reply);
+        }
+        finish(self, reply)
+    }
+
+    #[cold]
+    fn complain(&mut self, host: &mut dyn Host, usage: &str, reply: &Reply) {
         match reply {
-            Reply::Text(Value::Long(ref text)) => self.budget.charge_bytes(text.len()),
             Reply::TooLong => self.budget.fail_for_length(),
             Reply::Refused(_, cause) => {
-                self.warn(host, "bad-argument", |_| format!("`{}`: {cause}", builtin.usage))
+                self.warn(host, "bad-argument", |_| format!("`{usage}`: {cause}"))
             }
-            _ => {}
+            _ => self.warn(host, "argument-count", |_| {
+                format!("wrong number of arguments for `{usage}`")
+            }),
         }
-        reply
     }
 
     #[inline(never)]
@@ -176,8 +187,14 @@ impl Machine {
         object: Option<ObjectId>,
         start: usize,
     ) -> Reply {
-        let is_method = matches!(builtin.action, Action::Method(_));
+        let is_method = !matches!(builtin.action, Action::Function(_));
         let object = object.or_else(|| is_method.then(|| self.receiver(start)).flatten());
+        if let Action::Query(action) = builtin.action {
+            let Some(object) = object.and_then(|id| self.objects.get(id)) else {
+                return Reply::NOTHING;
+            };
+            return action(self, object, &self.stack[start + 1..]);
+        }
         let mut arguments = std::mem::take(&mut self.spare_arguments);
         arguments.extend(self.stack.drain(start..));
         let reply = match (builtin.action, object) {
@@ -195,24 +212,27 @@ impl Machine {
     /// A built-in's number skips the trip through text, and then leaves the register alone.
     #[inline(always)]
     fn deliver(&mut self, reply: Reply, wanted: Wanted) {
-        match (reply, wanted) {
-            (Reply::Integer(_) | Reply::Float(_), Wanted::Nothing) => {}
-            (Reply::Integer(value), Wanted::Uint) => self.uints.push(value as u32),
-            (Reply::Integer(value), Wanted::Float) => self.floats.push(value.into()),
-            (Reply::Float(value), Wanted::Uint) => self.uints.push(truncate(value.into())),
-            (Reply::Float(value), Wanted::Float) => self.floats.push(value.into()),
-            (Reply::Failed, _) => self.convert_register(wanted),
-            (reply, _) => {
-                self.set_register(reply.into_value());
-                self.convert_register(wanted);
-            }
-        }
+        let text = match (reply, wanted) {
+            (Reply::Text(text), _) => text,
+            (Reply::Integer(_) | Reply::Float(_), Wanted::Nothing) => return,
+            (Reply::Integer(value), Wanted::Uint) => return self.uints.push(value as u32),
+            (Reply::Integer(value), Wanted::Float) => return self.floats.push(value.into()),
+            (Reply::Integer(value), Wanted::Text) => Value::of_integer(value),
+            (Reply::Float(value), Wanted::Uint) => return self.uints.push(truncate(value.into())),
+            (Reply::Float(value), Wanted::Float) => return self.floats.push(value.into()),
+            (Reply::Float(value), Wanted::Text) => Value::of_float(value.into()),
+            (Reply::Refused(result, _), _) => result.map(Value::of_integer).unwrap_or_default(),
+            (Reply::Failed | Reply::TooLong, _) => return self.convert_register(wanted),
+        };
+        self.budget.charge_bytes(text.long_length());
+        self.set_register(text);
+        self.convert_register(wanted);
     }
 
     #[inline(always)]
     pub(super) fn convert_register(&mut self, wanted: Wanted) {
         match wanted {
-            Wanted::Float => self.floats.push(self.register.float().into()),
+            Wanted::Float => self.floats.push(self.register.number()),
             Wanted::Uint => self.uints.push(self.register.integer() as u32),
             Wanted::Text | Wanted::Nothing => {}
         }
@@ -283,12 +303,13 @@ impl Machine {
                 self.run_nested(host)
             }
             Body::Builtin(builtin) => {
-                let reply =
-                    self.begin_nesting().then(|| self.run_builtin(host, builtin, object, start));
+                let reply = self
+                    .begin_nesting()
+                    .then(|| self.run_builtin(host, builtin, object, start, |_, reply| reply));
                 self.budget.nesting -= 1;
                 reply.map(Reply::into_value).unwrap_or_default()
             }
-            Body::Empty => Value::Empty,
+            Body::Empty => Value::EMPTY,
         };
         self.stack.truncate(start);
         result
@@ -336,7 +357,7 @@ impl Machine {
                 self.call_game(host, method, Some(event.owner), &event.arguments);
             }
         }
-        Value::Empty
+        Value::EMPTY
     }
 
     pub(crate) fn function_named(&self, qualified: &str) -> Result<EntryId, Diagnostic> {

@@ -200,7 +200,7 @@ impl Machine {
 
     fn tell_datablock(&mut self, host: &mut dyn Host, id: ObjectId, callback: Symbol) {
         if let Some(datablock) = self.datablock_of(id) {
-            let arguments = [datablock, id].map(|id| Value::Integer(id as i32));
+            let arguments = [datablock, id].map(|id| Value::of_integer(id as i32));
             self.invoke_method(host, datablock, callback, &arguments);
         }
     }

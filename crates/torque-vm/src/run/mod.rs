@@ -3,9 +3,10 @@
 mod budget;
 mod call;
 mod construct;
-mod evaluate;
+mod numeric;
 mod place;
 mod report;
+mod textual;
 
 use std::rc::Rc;
 
@@ -70,7 +71,7 @@ impl Machine {
 
     /// Runs only the definitions of a file.
     pub(crate) fn run_definitions(&mut self, function: &Function) {
-        for operation in &function.operations {
+        for operation in &*function.operations {
             if let Operation::Define(definition) = operation {
                 self.define(definition);
             }
@@ -111,7 +112,7 @@ impl Machine {
             match operation {
                 Operation::Jump { target } => next = *target,
                 Operation::Branch { test, when, keeps, target } => {
-                    let test = self.test(test);
+                    let test = self.uint(test);
                     if (test != 0) == *when {
                         if self.budget.fuel < 0 && !self.refuel_at(next) {
                             return false;
@@ -124,7 +125,7 @@ impl Machine {
                 }
                 Operation::Call(call) => {
                     self.frame_mut().next = next;
-                    if self.make_call(host, call) {
+                    if self.make_call(host, call, &function.bindings[call.site]) {
                         return true;
                     }
                 }
@@ -157,22 +158,44 @@ impl Machine {
                 Operation::Argument(tree) => self.push_text(tree),
                 Operation::Hold(tree) => {
                     self.push_text(tree);
-                    self.set_register(Value::Empty);
+                    self.set_register(Value::EMPTY);
                 }
                 Operation::SaveText => self.stack.push(std::mem::take(&mut self.register)),
                 Operation::Rejoin => self.rejoin(),
                 Operation::Exchange => self.exchange(),
+                Operation::SetFloat(slot, tree) => {
+                    *self.local_mut(*slot) = Value::stored_float(self.float(tree))
+                }
+                Operation::SetUint(slot, tree) => {
+                    *self.local_mut(*slot) = Value::stored_uint(self.uint(tree))
+                }
+                Operation::AddConstant(slot, step) => {
+                    let local = self.local_mut(*slot);
+                    *local = Value::stored_float(local.number() + step);
+                }
+                Operation::Count { slot, step, bound, target } => {
+                    let local = self.local_mut(*slot);
+                    *local = Value::stored_float(local.number() + step);
+                    if f64::from(local.float()) < self.float(bound) {
+                        next = *target;
+                    }
+                }
+                Operation::SetLocal(slot, Text::Register) => {
+                    *self.local_mut(*slot) = self.register.clone()
+                }
+                Operation::SetLocal(slot, tree) => *self.local_mut(*slot) = self.text(tree),
+                Operation::Append(slot, more) => self.append_to_local(*slot, more),
                 Operation::StoreFloat { place, value, keeps } => {
-                    self.store_float(place, value, *keeps)
+                    self.change_float(place, None, value, *keeps)
                 }
                 Operation::StoreUint { place, value, keeps } => {
-                    self.store_uint(place, value, *keeps)
+                    self.change_uint(place, None, value, *keeps)
                 }
                 Operation::StoreText { place, value, keeps } => {
                     self.store_text(place, value, *keeps)
                 }
                 Operation::UpdateFloat { place, operator, operand, keeps } => {
-                    self.update_float(place, *operator, operand, *keeps);
+                    self.change_float(place, Some(*operator), operand, *keeps);
                 }
                 Operation::UpdateUint { place, operator, operand, keeps } => {
                     self.change_uint(place, Some(*operator), operand, *keeps);
@@ -208,7 +231,7 @@ impl Machine {
 
     #[inline(always)]
     fn set_register(&mut self, value: Value) {
-        self.register.set(value);
+        self.register = value;
         self.is_left_over = false;
     }
 

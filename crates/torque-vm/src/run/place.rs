@@ -2,9 +2,10 @@
 
 use super::construct::NewObject;
 use crate::Machine;
+use crate::elements::ElementKey;
 use crate::names::Symbol;
 use crate::objects::ObjectId;
-use crate::program::{Arithmetic, Bitwise, Float, Place, Text, Uint};
+use crate::program::{Arithmetic, Bitwise, Float, Place, Subscript, Text, Uint};
 use crate::value::{EMPTY, Value};
 
 /// Where a [`Place`] is just now.
@@ -57,13 +58,12 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn read(&mut self, place: &Place) -> &Value {
-        let location = self.locate(place, false);
+        let location = self.locate(place);
         self.at(location)
     }
 
-    /// A name that is not in the pool has no value, so only a store `creates` it.
     #[inline(always)]
-    fn locate(&mut self, place: &Place, creates: bool) -> Location {
+    fn locate(&mut self, place: &Place) -> Location {
         if let Place::Local(slot) = place {
             return Location::Stack(self.base as u32 + slot);
         }
@@ -73,26 +73,33 @@ impl Machine {
                 let object = self.objects.find(self.local(*slot), &self.names);
                 object.map_or(Location::Nowhere, |object| Location::Field(object, *name))
             }
-            _ => self.locate_computed(place, creates).unwrap_or(Location::Nowhere),
+            _ => self.locate_computed(place).unwrap_or(Location::Nowhere),
         }
     }
 
     #[inline(never)]
-    fn locate_computed(&mut self, place: &Place, creates: bool) -> Option<Location> {
+    fn locate_computed(&mut self, place: &Place) -> Option<Location> {
         Some(match place {
-            Place::Local(_) | Place::Global(_) => self.locate(place, creates),
+            Place::Local(_) | Place::Global(_) => self.locate(place),
             Place::Borrowed(name) => self.locate_local(*name),
-            Place::Element(name) => {
+            Place::Element { stem, is_global, subscript, shows_name } => {
+                let name = self.subscripted(*stem, subscript);
+                if *shows_name {
+                    self.set_register(self.names.value(name));
+                }
+                if *is_global { Location::Global(name) } else { self.locate_local(name) }
+            }
+            Place::Named(name) => {
                 let start = self.scratch.len();
                 self.append(name);
                 let is_global = self.scratch.get(start) == Some(&b'$');
-                let name = self.take_name(start, creates)?;
+                let name = self.take_name(start);
                 if is_global { Location::Global(name) } else { self.locate_local(name) }
             }
             Place::Field { object, name, subscript } => {
                 let object = object.as_ref().map(|object| self.text(object));
                 let name = match subscript {
-                    Some(subscript) => self.subscripted(*name, subscript, creates)?,
+                    Some(subscript) => self.subscripted(*name, subscript),
                     None => *name,
                 };
                 match object {
@@ -106,21 +113,36 @@ impl Machine {
         })
     }
 
-    fn subscripted(&mut self, name: Symbol, subscript: &Text, creates: bool) -> Option<Symbol> {
+    /// The name that a stem and a subscript make.
+    #[inline(always)]
+    fn subscripted(&mut self, stem: Symbol, Subscript(first, second): &Subscript) -> Symbol {
+        let (first, second) = (self.text(first), second.as_ref().map(|second| self.text(second)));
+        let key = ElementKey::new(stem, &first, second.as_ref());
+        key.and_then(|key| self.elements.get(key)).unwrap_or_else(|| {
+            let name = self.spell_out(stem, &first, second.as_ref());
+            key.into_iter().for_each(|key| self.elements.insert(key, name));
+            name
+        })
+    }
+
+    #[inline(never)]
+    fn spell_out(&mut self, stem: Symbol, first: &Value, second: Option<&Value>) -> Symbol {
         let start = self.scratch.len();
-        self.scratch.extend_from_slice(self.names.text(name));
-        self.append(subscript);
-        self.take_name(start, creates)
+        self.scratch.extend_from_slice(self.names.text(stem));
+        first.append_to(&mut self.scratch);
+        if let Some(second) = second {
+            self.scratch.push(b'_');
+            second.append_to(&mut self.scratch);
+        }
+        self.take_name(start)
     }
 
     /// Cuts the scratch buffer back to `start`, and gives the name that lay beyond.
-    #[inline]
-    fn take_name(&mut self, start: usize, creates: bool) -> Option<Symbol> {
-        let name = &self.scratch[start..];
-        let symbol = if creates { Some(self.names.intern(name)) } else { self.names.find(name) };
-        self.budget.charge_bytes(name.len());
+    fn take_name(&mut self, start: usize) -> Symbol {
+        let name = self.names.intern(&self.scratch[start..]);
+        self.budget.charge_bytes(self.scratch.len() - start);
         self.scratch.truncate(start);
-        symbol
+        name
     }
 
     /// Locals belong to the innermost running function.
@@ -153,8 +175,8 @@ impl Machine {
     #[inline(always)]
     fn put(&mut self, location: Location, value: Value) {
         match location {
-            Location::Stack(index) => self.stack[index as usize].set(value),
-            Location::Global(name) => self.global_mut(name).set(value),
+            Location::Stack(index) => self.stack[index as usize] = value,
+            Location::Global(name) => *self.global_mut(name) = value,
             _ => self.put_in_table(location, value),
         }
     }
@@ -198,9 +220,7 @@ impl Machine {
 
     #[inline(always)]
     fn put_float(&mut self, place: &Place, location: Location, value: f64, keeps: bool) {
-        self.put_number(place, location, Value::StoredFloat(value as f32), || {
-            Value::of_float(value)
-        });
+        self.put_number(place, location, Value::stored_float(value), || Value::of_float(value));
         if keeps {
             self.floats.push(value);
         }
@@ -208,64 +228,37 @@ impl Machine {
 
     #[inline(always)]
     fn put_uint(&mut self, place: &Place, location: Location, value: u32, keeps: bool) {
-        self.put_number(place, location, Value::StoredUint(value), || Value::Integer(value as i32));
+        self.put_number(place, location, Value::stored_uint(value), || {
+            Value::of_integer(value as i32)
+        });
         if keeps {
             self.uints.push(value);
         }
     }
 
     #[inline(always)]
-    fn local_mut(&mut self, slot: u32) -> &mut Value {
+    pub(super) fn local(&self, slot: u32) -> &Value {
+        &self.stack[self.base + slot as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn local_mut(&mut self, slot: u32) -> &mut Value {
         &mut self.stack[self.base + slot as usize]
     }
 
-    #[inline(always)]
-    pub(super) fn store_float(&mut self, place: &Place, value: &Float, keeps: bool) {
-        if let (Place::Local(slot), false) = (place, keeps) {
-            let value = Value::StoredFloat(self.float(value) as f32);
-            return self.local_mut(*slot).set(value);
-        }
-        self.change_float(place, None, value, keeps);
-    }
-
-    #[inline(always)]
-    pub(super) fn update_float(
-        &mut self,
-        place: &Place,
-        operator: Arithmetic,
-        operand: &Float,
-        keeps: bool,
-    ) {
-        if let (Place::Local(slot), false) = (place, keeps) {
-            let (operand, local) = (self.float(operand), self.local_mut(*slot));
-            return local
-                .set(Value::StoredFloat(operator.apply(local.float().into(), operand) as f32));
-        }
-        self.change_float(place, Some(operator), operand, keeps);
-    }
-
     #[inline(never)]
-    fn change_float(
+    pub(super) fn change_float(
         &mut self,
         place: &Place,
         operator: Option<Arithmetic>,
         operand: &Float,
         keeps: bool,
     ) {
-        let (location, mut value) = (self.locate(place, true), self.float(operand));
+        let (location, mut value) = (self.locate(place), self.float(operand));
         if let Some(operator) = operator {
-            value = operator.apply(self.at(location).float().into(), value);
+            value = operator.apply(self.at(location).number(), value);
         }
         self.put_float(place, location, value, keeps);
-    }
-
-    #[inline(always)]
-    pub(super) fn store_uint(&mut self, place: &Place, value: &Uint, keeps: bool) {
-        if let (Place::Local(slot), false) = (place, keeps) {
-            let value = Value::StoredUint(self.uint(value));
-            return self.local_mut(*slot).set(value);
-        }
-        self.change_uint(place, None, value, keeps);
     }
 
     #[inline(never)]
@@ -276,7 +269,7 @@ impl Machine {
         operand: &Uint,
         keeps: bool,
     ) {
-        let (location, mut value) = (self.locate(place, true), self.uint(operand));
+        let (location, mut value) = (self.locate(place), self.uint(operand));
         if let Some(operator) = operator {
             value = self.bitwise(operator, place.uint_of(self.at(location)), value);
         }
@@ -285,7 +278,7 @@ impl Machine {
 
     #[inline(never)]
     pub(super) fn store_text(&mut self, place: &Place, value: &Text, keeps: bool) {
-        let (location, value) = (self.locate(place, true), self.text(value));
+        let (location, value) = (self.locate(place), self.text(value));
         if keeps {
             self.set_register(value.clone());
         }

@@ -1,0 +1,39 @@
+//! Each script in `scripts/` prints its `.out`, which is what the V12 console prints for it.
+
+use std::fs;
+use std::path::Path;
+
+use bstr::ByteSlice;
+use opsmith_base::SourceFile;
+use opsmith_torque::compile::{Options, compile};
+use opsmith_torque_vm::{Machine, Stop, Transcript};
+
+fn check_every_script(run: impl Fn(&mut Machine, &mut Transcript, &[u8]) -> Result<(), Stop>) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/scripts");
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "cs"));
+    assert!(paths.len() > 40);
+    for path in paths {
+        let (mut machine, mut host) = (Machine::default(), Transcript::default());
+        run(&mut machine, &mut host, &fs::read(&path).unwrap()).unwrap();
+        machine.advance(&mut host, 3_600_000).unwrap();
+        let expected = fs::read(path.with_extension("out")).unwrap();
+        assert_eq!(host.output, expected.as_bstr(), "{}", path.display());
+    }
+}
+
+#[test]
+fn sources_print_what_the_engine_prints() {
+    check_every_script(|machine, host, saved| {
+        machine.run_source(host, &SourceFile::from_saved("a.cs", saved))
+    });
+}
+
+#[test]
+fn compiled_files_print_what_the_engine_prints() {
+    check_every_script(|machine, host, saved| {
+        let dso = compile(&SourceFile::from_saved("a.cs", saved), &Options::default());
+        machine.run_compiled(host, "a.cs.dso", &dso.into_result().unwrap().to_bytes())
+    });
+}
