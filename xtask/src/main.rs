@@ -7,6 +7,7 @@ mod cob_vm;
 mod measure;
 mod table;
 mod torque;
+mod torque_vm;
 mod web;
 
 use anyhow::Result;
@@ -21,6 +22,9 @@ enum Task {
     /// TorqueScript: runs over real files, and benchmarks
     #[command(subcommand)]
     Torque(torque::Task),
+    /// The TorqueScript machine: benchmarks, and a run of the retail server
+    #[command(subcommand)]
+    TorqueVm(torque_vm::Task),
     /// The COB machine: runs over real files, and benchmarks
     #[command(subcommand)]
     CobVm(cob_vm::Task),
@@ -41,6 +45,7 @@ fn main() -> Result<()> {
         Task::CobVm(task) => task.run()?,
         Task::Cob(task) => task.run()?,
         Task::Torque(task) => task.run()?,
+        Task::TorqueVm(task) => task.run()?,
         Task::Web(task) => task.run()?,
     }
     Ok(())

@@ -100,6 +100,16 @@ fn exec_takes_the_compiled_file_unless_it_cannot() {
 }
 
 #[test]
+fn exec_without_calls_only_assigns() {
+    let prefs =
+        b"$a = 1; $b = strlen(abc); function f() {} new SimObject(Made); echo(no);".to_vec();
+    let script = r#"exec("prefs.cs", true); echo($a, "[", $b, "]", isObject(Made));"#;
+    let (machine, host) = output_with(&[("prefs.cs", prefs)], script);
+    assert_eq!(host.output, "1[]0\n");
+    assert!(machine.require_function("f").is_err());
+}
+
+#[test]
 fn writes_stay_in_memory_and_can_be_read_back() {
     let script = r#"
         $Pref::a = "x\ty"; $Pref::b = 2.5; export("$Pref::*", "prefs/a.cs"); deleteVariables("$Pref::*");

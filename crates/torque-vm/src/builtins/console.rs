@@ -25,7 +25,7 @@ builtins! {
     Function "quit()" => |context, _| context.machine.budget.quit().into();
 
     Function "eval(code)" => |context, args| Reply::Text(context.machine.eval(context.host, &args[0].bytes()));
-    Function "exec(file, [only_definitions], [journal])" => exec;
+    Function "exec(file, [no_calls], [journal])" => exec;
     Function "compile(file)" => |context, args| {
         path(&args[0]).and_then(|path| context.machine.compile_file(context.host, &path)).is_some().into()
     };
@@ -75,8 +75,8 @@ fn print(Context { machine, host }: Context, stream: Stream, args: &[Value]) -> 
 fn exec(Context { machine, host }: Context, args: &[Value]) -> Reply {
     let Some(path) = path(&args[0]) else { return Reply::Refused(Some(0), BAD_PATH) };
     let Some(function) = machine.load(host, &path) else { return false.into() };
-    if args.get(1).is_some_and(|only_definitions| only_definitions.integer() != 0) {
-        machine.run_definitions(&function);
+    if args.get(1).is_some_and(|no_calls| no_calls.integer() != 0) {
+        machine.run_assignments(host, function);
     } else {
         machine.run_outside(host, function);
     }

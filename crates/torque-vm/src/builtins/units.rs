@@ -41,13 +41,15 @@ fn separates<const KIND: u8>(byte: u8) -> bool {
 #[inline]
 fn start_of<const KIND: u8>(text: &[u8], index: u32) -> Result<usize, u32> {
     let (mut lacking, mut start) = (index, 0);
-    // Counting a block at a time compiles to vector instructions.
-    for block in text.as_chunks::<16>().0.iter().take_while(|_| index > 2) {
-        let found: u8 = block.iter().map(|&byte| u8::from(separates::<KIND>(byte))).sum();
-        if u32::from(found) >= lacking {
+    // Counting a block at a time compiles to vector instructions, which pay when there is far to go.
+    let blocks = if index > 2 { text.as_chunks::<16>().0 } else { &[] };
+    for block in blocks {
+        let found =
+            u32::from(block.iter().map(|&byte| u8::from(separates::<KIND>(byte))).sum::<u8>());
+        if found >= lacking {
             break;
         }
-        (lacking, start) = (lacking - u32::from(found), start + block.len());
+        (lacking, start) = (lacking - found, start + block.len());
     }
     while lacking > 0 {
         lacking -= u32::from(separates::<KIND>(*text.get(start).ok_or(lacking)?));

@@ -56,6 +56,7 @@ impl Machine {
                 });
             }
             Some((_, Body::Empty)) => self.deliver(Reply::NOTHING, call.wanted),
+            None if self.only_assigns() => self.deliver(Reply::NOTHING, call.wanted),
             None => {
                 let reply = self.call_missing(host, call.callee, call.name, object, start);
                 self.deliver(reply, call.wanted);
@@ -90,6 +91,7 @@ impl Machine {
             return (Some(binding.entry), object);
         }
         let entry = match call.callee {
+            _ if self.only_assigns() => None,
             Callee::Parent => self
                 .running_entry()
                 .and_then(|caller| self.namespaces.find_above(caller, call.name)),

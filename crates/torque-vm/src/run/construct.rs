@@ -42,6 +42,9 @@ impl Machine {
         let [class, name] =
             [0, 1].map(|index| self.stack.get(start + index).unwrap_or(EMPTY).clone());
         self.stack.truncate(start - usize::from(arguments.is_text_saved));
+        if self.only_assigns() {
+            return false;
+        }
         self.budget.charge(OBJECT_STEPS);
         let name = self.names.intern(&name.bytes());
         let mut made = self.make_object(&class.bytes(), name, is_datablock, arguments.count > 2);

@@ -43,6 +43,7 @@ struct Extras {
     /// The locals that have no slot, such as the elements of arrays.
     locals: HashMap<Symbol, Value>,
     new_object: Option<NewObject>,
+    only_assigns: bool,
 }
 
 impl Frame {
@@ -69,13 +70,19 @@ impl Machine {
         self.run_nested(host)
     }
 
-    /// Runs only the definitions of a file.
-    pub(crate) fn run_definitions(&mut self, function: &Function) {
-        for operation in &*function.operations {
-            if let Operation::Define(definition) = operation {
-                self.define(definition);
-            }
-        }
+    /// Runs a file without its calls, objects and definitions, as the game does with preferences.
+    pub(crate) fn run_assignments(&mut self, host: &mut dyn Host, function: Rc<Function>) {
+        let (function, base) = (Some(function), self.stack.len());
+        let extras = Some(Box::new(Extras { only_assigns: true, ..Extras::default() }));
+        self.frames.push(Frame { function, base, extras, ..Frame::outermost() });
+        self.run_nested(host);
+    }
+
+    fn only_assigns(&self) -> bool {
+        self.frames
+            .last()
+            .and_then(|frame| frame.extras.as_ref())
+            .is_some_and(|extras| extras.only_assigns)
     }
 
     /// Runs the top frame to its end from inside a built-in, or from outside the machine.
@@ -140,6 +147,7 @@ impl Machine {
                     self.frame_mut().next = next;
                     self.add_object(host, *is_root);
                 }
+                Operation::Define(_) if self.only_assigns() => {}
                 Operation::Define(definition) => self.define(definition),
                 Operation::PushFloat(tree) => {
                     let value = self.float(tree);
