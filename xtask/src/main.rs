@@ -22,9 +22,8 @@ enum Task {
     /// TorqueScript: runs over real files, and benchmarks
     #[command(subcommand)]
     Torque(torque::Task),
-    /// The TorqueScript machine: benchmarks, and a run of the retail server
-    #[command(subcommand)]
-    TorqueVm(torque_vm::Task),
+    /// Time the TorqueScript machine against V12
+    TorqueVmSpeed(torque_vm::Bench),
     /// The COB machine: runs over real files, and benchmarks
     #[command(subcommand)]
     CobVm(cob_vm::Task),
@@ -45,7 +44,7 @@ fn main() -> Result<()> {
         Task::CobVm(task) => task.run()?,
         Task::Cob(task) => task.run()?,
         Task::Torque(task) => task.run()?,
-        Task::TorqueVm(task) => task.run()?,
+        Task::TorqueVmSpeed(bench) => bench.run()?,
         Task::Web(task) => task.run()?,
     }
     Ok(())

@@ -21,7 +21,10 @@ builtins! {
     Function "isObject(object)" => |context, args| context.find(&args[0]).is_some().into();
     Function "nameToID(object)" => |context, args| id_reply(context.find(&args[0]));
     Function "deleteDataBlocks()" => |Context { machine, host }, _| {
-        (FIRST_DATABLOCK..machine.next_datablock).rev().for_each(|id| machine.delete_object(host, id));
+        let group = machine.objects.get(machine.known.datablock_group);
+        let members = group.into_iter().flat_map(|group| group.members.iter().copied());
+        let datablocks: Vec<_> = members.chain(FIRST_DATABLOCK..machine.next_datablock).collect();
+        datablocks.into_iter().rev().for_each(|id| machine.delete_object(host, id));
         machine.next_datablock = FIRST_DATABLOCK;
         machine.events.retain_owners(|owner| owner >= FIRST_DYNAMIC).into()
     };

@@ -147,17 +147,13 @@ impl Machine {
     fn register_object(&mut self, host: &mut dyn Host, mut object: Box<Object>) -> ObjectId {
         object.namespace = self.link_namespaces(host, &mut object);
         let is_declared = object.is_declared;
+        // The retail scripts declare more datablocks than the published engine has ids for.
         let id = if is_declared && self.next_datablock < FIRST_DYNAMIC {
             self.next_datablock += 1;
             self.next_datablock - 1
         } else {
             self.objects.next_id()
         };
-        if is_declared && id >= FIRST_DYNAMIC {
-            self.warn(host, "datablock-limit", |_| {
-                "the game has no room for this many datablocks".into()
-            });
-        }
         self.objects.register(id, object);
         if is_declared {
             self.objects.add(self.known.datablock_group, id);
