@@ -20,9 +20,13 @@ builtins! {
     };
     Function "backtrace()" => |mut context, _| {
         let functions: String = context.machine.running_functions().map(|name| format!("->{name}")).collect();
-        context.print(format!("BackTrace: {functions}")).into()
+        context.print(format!("BackTrace: {functions}"));
+        Reply::NOTHING
     };
-    Function "quit()" => |context, _| context.machine.budget.quit().into();
+    Function "quit()" => |context, _| {
+        context.machine.budget.quit();
+        Reply::NOTHING
+    };
 
     Function "eval(code)" => |context, args| Reply::Text(context.machine.eval(context.host, &args[0].bytes()));
     Function "exec(file, [no_calls], [journal])" => exec;
@@ -43,7 +47,8 @@ builtins! {
     };
     Function "deactivatePackage(package)" => |mut context, args| {
         let package = context.intern(&args[0]);
-        context.machine.namespaces.deactivate(package).into()
+        context.machine.namespaces.deactivate(package);
+        Reply::NOTHING
     };
     Function "isPackage(package)" => |mut context, args| {
         let package = context.intern(&args[0]);

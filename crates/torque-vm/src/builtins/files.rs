@@ -59,7 +59,8 @@ builtins! {
         let Some(OpenFile::Writing { path }) = file else {
             return Reply::Refused(None, "no file is open for writing");
         };
-        context.write_line(&path.clone(), &args[0].bytes(), true).into()
+        context.write_line(&path.clone(), &args[0].bytes(), true);
+        Reply::NOTHING
     };
 }
 

@@ -72,12 +72,6 @@ impl From<bool> for Reply {
     }
 }
 
-impl From<()> for Reply {
-    fn from((): ()) -> Self {
-        Self::NOTHING
-    }
-}
-
 /// All that a built-in with effects can reach.
 pub struct Context<'a> {
     pub machine: &'a mut Machine,

@@ -26,7 +26,8 @@ builtins! {
         let datablocks: Vec<_> = members.chain(FIRST_DATABLOCK..machine.next_datablock).collect();
         datablocks.into_iter().rev().for_each(|id| machine.delete_object(host, id));
         machine.next_datablock = FIRST_DATABLOCK;
-        machine.events.retain_owners(|owner| owner >= FIRST_DYNAMIC).into()
+        machine.events.retain_owners(|owner| owner >= FIRST_DYNAMIC);
+        Reply::NOTHING
     };
 
     Method "SimObject::getId()" => |_, id, _| id_reply(Some(id));
@@ -35,9 +36,13 @@ builtins! {
     Query "SimObject::getGroup()" => |_, object, _| id_reply(object.group);
     Method "SimObject::setName(name)" => |mut context, id, args| {
         let name = context.intern(&args[0]);
-        context.machine.objects.rename(id, name).into()
+        context.machine.objects.rename(id, name);
+        Reply::NOTHING
     };
-    Method "SimObject::delete()" => |context, id, _| context.machine.delete_object(context.host, id).into();
+    Method "SimObject::delete()" => |context, id, _| {
+        context.machine.delete_object(context.host, id);
+        Reply::NOTHING
+    };
     Method "SimObject::dump()" => dump;
     Method "SimObject::save(file, [only_selected])" => save;
 }

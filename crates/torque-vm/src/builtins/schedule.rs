@@ -21,7 +21,10 @@ builtins! {
         arguments[0] = Value::of_integer(owner as i32);
         post(context, &args[0], Event { owner, name, is_method: true, arguments })
     };
-    Function "cancel(event)" => |context, args| drop(context.machine.events.cancel(args[0].integer() as u32)).into();
+    Function "cancel(event)" => |context, args| {
+        context.machine.events.cancel(args[0].integer() as u32);
+        Reply::NOTHING
+    };
     Function "isEventPending(event)" => |Context { machine, .. }, args| {
         let event = machine.events.get(args[0].integer() as u32);
         event.and_then(|event| machine.objects.get(event.owner)).is_some().into()

@@ -65,7 +65,10 @@ builtins! {
         Reply::Text(tag_value(context.machine.tags.add(&args[0].bytes())))
     };
     Function "getTaggedString(tag)" => |context, args| Reply::Text(context.machine.tags.text(tag_number(&args[0])));
-    Function "removeTaggedString(tag)" => |context, args| context.machine.tags.remove(tag_number(&args[0])).into();
+    Function "removeTaggedString(tag)" => |context, args| {
+        context.machine.tags.remove(tag_number(&args[0]));
+        Reply::NOTHING
+    };
     Function "buildTaggedString(tag, ...)" => |context, args| {
         fill(&context.machine.tags.text(tag_number(&args[0])).bytes(), &args[1..]).into()
     };
