@@ -145,7 +145,8 @@ fn the_game_is_stood_in_for_and_a_slip_is_not() {
 
 #[test]
 fn a_copy_goes_its_own_way() {
-    let script = "function f() { return 1; } package P { function f() { return 2; } }; function g() { return f(); }";
+    let script = "function f() { return 1; } package P { function f() { return 2; } };
+        function g() { return f(); }";
     let (mut first, mut host) = output_with(&[], script);
     let mut second = first.clone();
     assert_eq!(second.execute(&mut host, "activatePackage(P); return $a = g();").unwrap(), "2");

@@ -4,65 +4,68 @@ use bstr::{ByteSlice, ByteVec};
 
 use super::files::{BAD_PATH, path};
 use super::text::escaped;
-use super::{Context, Reply, builtins};
+use super::{Builtin, Context, Reply, function};
 use crate::Stream;
 use crate::files::fits;
 use crate::names::Symbol;
 use crate::value::{MAX_TEXT_BYTES, Value};
 
-builtins! {
-    Function "echo(text, ...)" => |context, args| print(context, Stream::Output, args);
-    Function "warn(text, ...)" => |context, args| print(context, Stream::Warning, args);
-    Function "error(text, ...)" => |context, args| print(context, Stream::Error, args);
-    Function "trace(on)" => |context, args| {
+pub static BUILTINS: &[Builtin] = &[
+    function("echo(text, ...)", |context, args| print(context, Stream::Output, args)),
+    function("warn(text, ...)", |context, args| print(context, Stream::Warning, args)),
+    function("error(text, ...)", |context, args| print(context, Stream::Error, args)),
+    function("trace(on)", |context, args| {
         context.machine.options.trace = args[0].is_true();
         Reply::NOTHING
-    };
-    Function "backtrace()" => |mut context, _| {
-        let functions: String = context.machine.running_functions().map(|name| format!("->{name}")).collect();
+    }),
+    function("backtrace()", |mut context, _| {
+        let functions: String =
+            context.machine.running_functions().map(|name| format!("->{name}")).collect();
         context.print(format!("BackTrace: {functions}"));
         Reply::NOTHING
-    };
-    Function "quit()" => |context, _| {
+    }),
+    function("quit()", |context, _| {
         context.machine.budget.quit();
         Reply::NOTHING
-    };
-
-    Function "eval(code)" => |context, args| Reply::Text(context.machine.eval(context.host, &args[0].bytes()));
-    Function "exec(file, [no_calls], [journal])" => exec;
-    Function "compile(file)" => |context, args| {
-        path(&args[0]).and_then(|path| context.machine.compile_file(context.host, &path)).is_some().into()
-    };
-    Function "call(function, ...)" => |mut context, args| {
+    }),
+    function("eval(code)", |context, args| {
+        Reply::Text(context.machine.eval(context.host, &args[0].bytes()))
+    }),
+    function("exec(file, [no_calls], [journal])", exec),
+    function("compile(file)", |context, args| {
+        path(&args[0])
+            .and_then(|path| context.machine.compile_file(context.host, &path))
+            .is_some()
+            .into()
+    }),
+    function("call(function, ...)", |mut context, args| {
         let name = context.intern(&args[0]);
         Reply::Text(context.machine.invoke_named(context.host, name, &args[1..]))
-    };
-
-    Function "activatePackage(package)" => |mut context, args| {
+    }),
+    function("activatePackage(package)", |mut context, args| {
         let package = context.intern(&args[0]);
         match context.machine.namespaces.activate(package) {
             true => Reply::NOTHING,
             false => Reply::Refused(None, "too many packages are active"),
         }
-    };
-    Function "deactivatePackage(package)" => |mut context, args| {
+    }),
+    function("deactivatePackage(package)", |mut context, args| {
         let package = context.intern(&args[0]);
         context.machine.namespaces.deactivate(package);
         Reply::NOTHING
-    };
-    Function "isPackage(package)" => |mut context, args| {
+    }),
+    function("isPackage(package)", |mut context, args| {
         let package = context.intern(&args[0]);
         context.machine.namespaces.is_package(package).into()
-    };
-
-    Function "export(pattern, [file], [append])" => export;
-    Function "deleteVariables(pattern)" => |mut context, args| {
+    }),
+    function("export(pattern, [file], [append])", export),
+    function("deleteVariables(pattern)", |mut context, args| {
         for name in matching_globals(&mut context, &args[0]) {
             *context.machine.global_mut(name) = Value::EMPTY;
         }
         Reply::NOTHING
-    };
-}
+    }),
+];
 
 fn print(Context { machine, host }: Context, stream: Stream, args: &[Value]) -> Reply {
     if args.iter().map(Value::long_length).sum::<usize>() > MAX_TEXT_BYTES {
@@ -70,6 +73,7 @@ fn print(Context { machine, host }: Context, stream: Stream, args: &[Value]) -> 
     }
     let start = machine.scratch.len();
     args.iter().for_each(|part| part.append_to(&mut machine.scratch));
+    machine.budget.charge_bytes(machine.scratch.len() - start);
     host.print(stream, &machine.scratch[start..]);
     machine.scratch.truncate(start);
     // A host that keeps the lines then fills its memory no faster than other work would.

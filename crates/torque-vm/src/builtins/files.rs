@@ -2,7 +2,7 @@
 
 use bstr::{ByteSlice, ByteVec};
 
-use super::{Context, Reply, builtins};
+use super::{Builtin, Context, Reply, function, method, pure, query};
 use crate::files::{OpenFile, fits, game_path};
 use crate::objects::ObjectId;
 use crate::value::Value;
@@ -12,57 +12,64 @@ pub const BAD_PATH: &str = "that is not a path inside the mod";
 /// The steps that asking the host about a file costs.
 const FILE_STEPS: usize = 1000;
 
-builtins! {
-    Pure "fileExt(path)" => |args| {
+pub static BUILTINS: &[Builtin] = &[
+    pure("fileExt(path)", |args| {
         let path = args[0].bytes();
         path[path.rfind_byte(b'.').unwrap_or(path.len())..].into()
-    };
-    Pure "fileBase(path)" => |args| {
+    }),
+    pure("fileBase(path)", |args| {
         let path = args[0].bytes();
         let name = &path[path.rfind_byte(b'/').map_or(0, |slash| slash + 1)..];
         name[..name.rfind_byte(b'.').unwrap_or(name.len())].into()
-    };
-    Pure "filePath(path)" => |args| {
+    }),
+    pure("filePath(path)", |args| {
         let path = args[0].bytes();
         path[..path.rfind_byte(b'/').unwrap_or(0)].into()
-    };
-    Pure "isWriteableFileName(path)" => |args| path(&args[0]).is_some().into();
-    Function "isFile(path)" => |Context { machine, host }, args| {
+    }),
+    pure("isWriteableFileName(path)", |args| path(&args[0]).is_some().into()),
+    function("isFile(path)", |Context { machine, host }, args| {
         machine.budget.charge(FILE_STEPS);
         path(&args[0]).and_then(|path| machine.files.time(host, &path)).is_some().into()
-    };
-    Function "getFileCount(pattern)" => |mut context, args| Reply::Integer(matches(&mut context, &args[0]).len() as i32);
-    Function "findFirstFile(pattern)" => |mut context, args| {
+    }),
+    function("getFileCount(pattern)", |mut context, args| {
+        Reply::Integer(matches(&mut context, &args[0]).len() as i32)
+    }),
+    function("findFirstFile(pattern)", |mut context, args| {
         context.machine.files.matches = matches(&mut context, &args[0]);
         next_match(context, args)
-    };
-    Function "findNextFile(pattern)" => next_match;
-
-    Method "FileObject::openForRead(path)" => |mut context, id, args| {
-        let content = path(&args[0]).and_then(|path| context.machine.files.read(context.host, &path));
+    }),
+    function("findNextFile(pattern)", next_match),
+    method("FileObject::openForRead(path)", |mut context, id, args| {
+        let content =
+            path(&args[0]).and_then(|path| context.machine.files.read(context.host, &path));
         context.machine.budget.charge_bytes(content.as_ref().map_or(0, Vec::len));
-        open(&mut context, id, content.map(|content| OpenFile::Reading { content, position: 0 })).into()
-    };
-    Method "FileObject::openForWrite(path)" => |context, id, args| open_to_write(context, id, &args[0], false);
-    Method "FileObject::openForAppend(path)" => |context, id, args| open_to_write(context, id, &args[0], true);
-    Method "FileObject::close()" => |mut context, id, _| {
+        open(&mut context, id, content.map(|content| OpenFile::Reading { content, position: 0 }))
+            .into()
+    }),
+    method("FileObject::openForWrite(path)", |context, id, args| {
+        open_to_write(context, id, &args[0], false)
+    }),
+    method("FileObject::openForAppend(path)", |context, id, args| {
+        open_to_write(context, id, &args[0], true)
+    }),
+    method("FileObject::close()", |mut context, id, _| {
         open(&mut context, id, None);
         Reply::NOTHING
-    };
-    Query "FileObject::isEOF()" => |_, object, _| match object.file.as_deref() {
+    }),
+    query("FileObject::isEOF()", |_, object, _| match object.file.as_deref() {
         Some(OpenFile::Reading { content, position }) => (*position == content.len()).into(),
         _ => true.into(),
-    };
-    Method "FileObject::readLine()" => read_line;
-    Method "FileObject::writeLine(text)" => |mut context, id, args| {
+    }),
+    method("FileObject::readLine()", read_line),
+    method("FileObject::writeLine(text)", |mut context, id, args| {
         let file = context.machine.objects.get(id).and_then(|object| object.file.as_deref());
         let Some(OpenFile::Writing { path }) = file else {
             return Reply::Refused(None, "no file is open for writing");
         };
         context.write_line(&path.clone(), &args[0].bytes(), true);
         Reply::NOTHING
-    };
-}
+    }),
+];
 
 pub fn path(name: &Value) -> Option<String> {
     game_path(&name.bytes())

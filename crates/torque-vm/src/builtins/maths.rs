@@ -2,38 +2,37 @@
 
 use std::f64::consts::PI;
 
-use super::{Context, Reply, builtins};
+use super::{Builtin, Context, Reply, function, pure};
 use crate::value::Value;
 
-builtins! {
-    Pure "mFloor(x)" => |args| whole(args[0].float().floor());
-    Pure "mCeil(x)" => |args| whole(args[0].float().ceil());
-    Pure "mAbs(x)" => |args| Reply::Float(args[0].float().abs());
-    Pure "mSqrt(x)" => |args| Reply::Float(args[0].float().sqrt());
-    Pure "mPow(x, power)" => |args| of_one(args, |base| base.powf(args[1].float().into()));
-    Pure "mLog(x)" => |args| of_one(args, f64::ln);
-    Pure "mSin(radians)" => |args| of_one(args, f64::sin);
-    Pure "mCos(radians)" => |args| of_one(args, f64::cos);
-    Pure "mTan(radians)" => |args| of_one(args, f64::tan);
-    Pure "mAsin(x)" => |args| of_one(args, f64::asin);
-    Pure "mAcos(x)" => |args| of_one(args, f64::acos);
-    Pure "mAtan(y, x)" => |args| of_one(args, |rise| rise.atan2(args[1].float().into()));
-    Pure "mRadToDeg(radians)" => |args| of_one(args, |radians| radians * 180.0 / PI);
-    Pure "mDegToRad(degrees)" => |args| Reply::Float(to_radians(args[0].float()));
-    Pure "mFloatLength(x, decimals)" => |args| {
+pub static BUILTINS: &[Builtin] = &[
+    pure("mFloor(x)", |args| whole(args[0].float().floor())),
+    pure("mCeil(x)", |args| whole(args[0].float().ceil())),
+    pure("mAbs(x)", |args| Reply::Float(args[0].float().abs())),
+    pure("mSqrt(x)", |args| Reply::Float(args[0].float().sqrt())),
+    pure("mPow(x, power)", |args| of_one(args, |base| base.powf(args[1].float().into()))),
+    pure("mLog(x)", |args| of_one(args, f64::ln)),
+    pure("mSin(radians)", |args| of_one(args, f64::sin)),
+    pure("mCos(radians)", |args| of_one(args, f64::cos)),
+    pure("mTan(radians)", |args| of_one(args, f64::tan)),
+    pure("mAsin(x)", |args| of_one(args, f64::asin)),
+    pure("mAcos(x)", |args| of_one(args, f64::acos)),
+    pure("mAtan(y, x)", |args| of_one(args, |rise| rise.atan2(args[1].float().into()))),
+    pure("mRadToDeg(radians)", |args| of_one(args, |radians| radians * 180.0 / PI)),
+    pure("mDegToRad(degrees)", |args| Reply::Float(to_radians(args[0].float()))),
+    pure("mFloatLength(x, decimals)", |args| {
         let decimals = (args[1].integer() as u32).min(9) as usize;
         format!("{:.decimals$}", args[0].float()).to_lowercase().into_bytes().into()
-    };
-
-    Function "getRandom([low], [high])" => random;
-    Function "getRandomSeed()" => |context, _| Reply::Integer(context.machine.random_state);
+    }),
+    function("getRandom([low], [high])", random),
+    function("getRandomSeed()", |context, _| Reply::Integer(context.machine.random_state)),
     // With no seed the engine takes the time of day; here runs stay repeatable.
-    Function "setRandomSeed([seed])" => |Context { machine, .. }, args| {
+    function("setRandomSeed([seed])", |Context { machine, .. }, args| {
         let from_clock = machine.options.seed.wrapping_add(machine.events.now as u32) as i32;
         machine.random_state = args.first().map_or(from_clock, Value::integer);
         Reply::NOTHING
-    };
-}
+    }),
+];
 
 /// The engine computes with doubles between a float argument and a float result.
 #[inline]

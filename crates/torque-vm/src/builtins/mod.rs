@@ -115,7 +115,7 @@ pub struct Builtin {
 
 impl Builtin {
     /// Counts the arguments in `usage`.
-    pub const fn new(usage: &'static str, action: Action) -> Self {
+    const fn new(usage: &'static str, action: Action) -> Self {
         let is_method = matches!(action, Action::Query(_) | Action::Method(_));
         let (bytes, mut at) = (usage.as_bytes(), 1);
         let (mut needed, mut optional, mut is_open) = (is_method as usize, 0, false);
@@ -141,14 +141,24 @@ impl Builtin {
     }
 }
 
-/// A table of built-ins: each row is a kind of [`Action`], a usage and the code.
-macro_rules! builtins {
-    ($($kind:ident $usage:literal => $code:expr;)*) => {
-        pub static BUILTINS: &[$crate::builtins::Builtin] =
-            &[$($crate::builtins::Builtin::new($usage, $crate::builtins::Action::$kind($code))),*];
-    };
+pub const fn pure(usage: &'static str, code: fn(&[Value]) -> Reply) -> Builtin {
+    Builtin::new(usage, Action::Pure(code))
 }
-pub(crate) use builtins;
+
+pub const fn function(usage: &'static str, code: fn(Context, &[Value]) -> Reply) -> Builtin {
+    Builtin::new(usage, Action::Function(code))
+}
+
+pub const fn query(usage: &'static str, code: fn(&Machine, &Object, &[Value]) -> Reply) -> Builtin {
+    Builtin::new(usage, Action::Query(code))
+}
+
+pub const fn method(
+    usage: &'static str,
+    code: fn(Context, ObjectId, &[Value]) -> Reply,
+) -> Builtin {
+    Builtin::new(usage, Action::Method(code))
+}
 
 /// Defines a table of built-ins in the machine.
 pub fn define(machine: &mut Machine, table: &'static [Builtin]) {

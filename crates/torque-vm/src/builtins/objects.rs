@@ -7,7 +7,7 @@ use opsmith_base::limits::MAX_NESTING;
 
 use super::files::{BAD_PATH, path};
 use super::text::escaped;
-use super::{Context, Reply, builtins};
+use super::{Builtin, Context, Reply, function, method, query};
 use crate::Machine;
 use crate::namespaces::Body;
 use crate::objects::{FIRST_DATABLOCK, FIRST_DYNAMIC, Object, ObjectId};
@@ -17,10 +17,10 @@ use crate::value::{MAX_TEXT_BYTES, Value};
 const SAVED_BEGIN: &str = "//--- OBJECT WRITE BEGIN ---";
 const SAVED_END: &str = "//--- OBJECT WRITE END ---";
 
-builtins! {
-    Function "isObject(object)" => |context, args| context.find(&args[0]).is_some().into();
-    Function "nameToID(object)" => |context, args| id_reply(context.find(&args[0]));
-    Function "deleteDataBlocks()" => |Context { machine, host }, _| {
+pub static BUILTINS: &[Builtin] = &[
+    function("isObject(object)", |context, args| context.find(&args[0]).is_some().into()),
+    function("nameToID(object)", |context, args| id_reply(context.find(&args[0]))),
+    function("deleteDataBlocks()", |Context { machine, host }, _| {
         let group = machine.objects.get(machine.known.datablock_group);
         let members = group.into_iter().flat_map(|group| group.members.iter().copied());
         let datablocks: Vec<_> = members.chain(FIRST_DATABLOCK..machine.next_datablock).collect();
@@ -28,24 +28,27 @@ builtins! {
         machine.next_datablock = FIRST_DATABLOCK;
         machine.events.retain_owners(|owner| owner >= FIRST_DYNAMIC);
         Reply::NOTHING
-    };
-
-    Method "SimObject::getId()" => |_, id, _| id_reply(Some(id));
-    Query "SimObject::getName()" => |machine, object, _| Reply::Text(machine.names.value(object.name));
-    Query "SimObject::getClassName()" => |machine, object, _| Reply::Text(machine.names.value(object.class.name));
-    Query "SimObject::getGroup()" => |_, object, _| id_reply(object.group);
-    Method "SimObject::setName(name)" => |mut context, id, args| {
+    }),
+    method("SimObject::getId()", |_, id, _| id_reply(Some(id))),
+    query("SimObject::getName()", |machine, object, _| {
+        Reply::Text(machine.names.value(object.name))
+    }),
+    query("SimObject::getClassName()", |machine, object, _| {
+        Reply::Text(machine.names.value(object.class.name))
+    }),
+    query("SimObject::getGroup()", |_, object, _| id_reply(object.group)),
+    method("SimObject::setName(name)", |mut context, id, args| {
         let name = context.intern(&args[0]);
         context.machine.objects.rename(id, name);
         Reply::NOTHING
-    };
-    Method "SimObject::delete()" => |context, id, _| {
+    }),
+    method("SimObject::delete()", |context, id, _| {
         context.machine.delete_object(context.host, id);
         Reply::NOTHING
-    };
-    Method "SimObject::dump()" => dump;
-    Method "SimObject::save(file, [only_selected])" => save;
-}
+    }),
+    method("SimObject::dump()", dump),
+    method("SimObject::save(file, [only_selected])", save),
+];
 
 fn id_reply(id: Option<ObjectId>) -> Reply {
     Reply::Integer(id.map_or(-1, |id| id as i32))

@@ -1,40 +1,50 @@
 //! The methods of sets and groups.
 
-use super::{Context, Reply, builtins};
+use super::{Builtin, Context, Reply, method, query};
 use crate::objects::{Object, ObjectId};
 use crate::value::Value;
 
 const NO_OBJECT: &str = "there is no such object";
 
-builtins! {
-    Query "SimSet::getCount()" => |_, set, _| Reply::Integer(set.members.len() as i32);
-    Query "SimSet::getObject(index)" => |_, set, args| match set.members.get_index(args[0].integer() as usize) {
-        Some(&member) => Reply::Integer(member as i32),
-        None => Reply::Refused(Some(-1), "the set has no member with that index"),
-    };
-    Query "SimSet::isMember(object)" => |machine, set, args| match machine.objects.find(&args[0], &machine.names) {
-        Some(id) => set.members.contains(&id).into(),
-        None => Reply::Refused(Some(0), NO_OBJECT),
-    };
-    Method "SimSet::add(object, ...)" => |context, set, args| {
+pub static BUILTINS: &[Builtin] = &[
+    query("SimSet::getCount()", |_, set, _| Reply::Integer(set.members.len() as i32)),
+    query("SimSet::getObject(index)", |_, set, args| {
+        match set.members.get_index(args[0].integer() as usize) {
+            Some(&member) => Reply::Integer(member as i32),
+            None => Reply::Refused(Some(-1), "the set has no member with that index"),
+        }
+    }),
+    query("SimSet::isMember(object)", |machine, set, args| {
+        match machine.objects.find(&args[0], &machine.names) {
+            Some(id) => set.members.contains(&id).into(),
+            None => Reply::Refused(Some(0), NO_OBJECT),
+        }
+    }),
+    method("SimSet::add(object, ...)", |context, set, args| {
         for_each(context, args, NO_OBJECT, |context, id| {
             context.machine.objects.add(set, id);
             true
         })
-    };
-    Method "SimSet::remove(object, ...)" => |context, set, args| {
-        for_each(context, args, "the object is not in the set", |context, id| context.machine.objects.remove(set, id))
-    };
-    Method "SimSet::clear()" => |Context { machine, .. }, set, _| {
+    }),
+    method("SimSet::remove(object, ...)", |context, set, args| {
+        for_each(context, args, "the object is not in the set", |context, id| {
+            context.machine.objects.remove(set, id)
+        })
+    }),
+    method("SimSet::clear()", |Context { machine, .. }, set, _| {
         while let Some(&member) = machine.objects.get(set).and_then(|set| set.members.last()) {
             machine.objects.remove(set, member);
         }
         Reply::NOTHING
-    };
-    Method "SimSet::bringToFront(object)" => |context, set, args| reorder(context, set, &args[0], |_| 0);
-    Method "SimSet::pushToBack(object)" => |context, set, args| reorder(context, set, &args[0], |set| set.members.len() - 1);
-    Method "SimSet::listObjects()" => list;
-}
+    }),
+    method("SimSet::bringToFront(object)", |context, set, args| {
+        reorder(context, set, &args[0], |_| 0)
+    }),
+    method("SimSet::pushToBack(object)", |context, set, args| {
+        reorder(context, set, &args[0], |set| set.members.len() - 1)
+    }),
+    method("SimSet::listObjects()", list),
+];
 
 /// Does something with each argument's object, and warns if one is missing or the work fails.
 fn for_each(

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use bstr::ByteSlice;
 use opsmith_torque::syntax::literal::unescape;
 
-use super::{Context, Reply, builtins};
+use super::{Builtin, Context, Reply, function, pure};
 use crate::number::to_integer;
 use crate::tags::{TAG_MARK, tag_value};
 use crate::value::{MAX_TEXT_BYTES, Value};
@@ -13,66 +13,68 @@ use crate::value::{MAX_TEXT_BYTES, Value};
 /// The most that `buildTaggedString` gives.
 const MAX_BUILT_BYTES: usize = 511;
 
-builtins! {
-    Pure "strcmp(one, two)" => |args| order(args[0].bytes().cmp(&args[1].bytes()));
-    Pure "stricmp(one, two)" => |args| order(folded(&args[0].bytes()).cmp(folded(&args[1].bytes())));
-    Pure "strlen(text)" => |args| Reply::Integer(args[0].bytes().len() as i32);
-    Pure "strstr(text, part)" => position;
-    Pure "strpos(text, part, [from])" => position;
-    Pure "strchr(text, character)" => |args| {
+pub static BUILTINS: &[Builtin] = &[
+    pure("strcmp(one, two)", |args| order(args[0].bytes().cmp(&args[1].bytes()))),
+    pure("stricmp(one, two)", |args| order(folded(&args[0].bytes()).cmp(folded(&args[1].bytes())))),
+    pure("strlen(text)", |args| Reply::Integer(args[0].bytes().len() as i32)),
+    pure("strstr(text, part)", position),
+    pure("strpos(text, part, [from])", position),
+    pure("strchr(text, character)", |args| {
         let text = args[0].bytes();
         let start = args[1].bytes().first().and_then(|&byte| text.find_byte(byte));
         text[start.unwrap_or(text.len())..].into()
-    };
-    Pure "strcspn(text, characters)" => |args| {
+    }),
+    pure("strcspn(text, characters)", |args| {
         let text = args[0].bytes();
         Reply::Integer(text.find_byteset(&*args[1].bytes()).unwrap_or(text.len()) as i32)
-    };
-    Pure "strlwr(text)" => |args| Reply::Text(args[0].with_case(<[u8]>::make_ascii_lowercase));
-    Pure "strupr(text)" => |args| Reply::Text(args[0].with_case(<[u8]>::make_ascii_uppercase));
-    Pure "ltrim(text)" => |args| trim_start(&args[0].bytes()).into();
-    Pure "rtrim(text)" => |args| trim_end(&args[0].bytes()).into();
-    Pure "trim(text)" => |args| trim_end(trim_start(&args[0].bytes())).into();
-    Pure "stripChars(text, characters)" => |args| {
+    }),
+    pure("strlwr(text)", |args| Reply::Text(args[0].with_case(<[u8]>::make_ascii_lowercase))),
+    pure("strupr(text)", |args| Reply::Text(args[0].with_case(<[u8]>::make_ascii_uppercase))),
+    pure("ltrim(text)", |args| trim_start(&args[0].bytes()).into()),
+    pure("rtrim(text)", |args| trim_end(&args[0].bytes()).into()),
+    pure("trim(text)", |args| trim_end(trim_start(&args[0].bytes())).into()),
+    pure("stripChars(text, characters)", |args| {
         let (mut text, is_unwanted) = (args[0].bytes().to_vec(), byte_set(&args[1]));
         text.retain(|byte| !is_unwanted(byte));
         text.into()
-    };
-    Pure "strreplace(text, from, to)" => replace;
-    Pure "getSubStr(text, start, length)" => substring;
-    Pure "firstWord(text)" => |args| split_at_space(&args[0].bytes()).0.into();
-    Pure "restWords(text)" => |args| split_at_space(&args[0].bytes()).1.into();
-    Function "nextToken(text, variable, separators)" => next_token;
-
-    Pure "expandEscape(text)" => |args| escaped(&args[0].bytes()).into();
-    Function "collapseEscape(text)" => |context, args| {
+    }),
+    pure("strreplace(text, from, to)", replace),
+    pure("getSubStr(text, start, length)", substring),
+    pure("firstWord(text)", |args| split_at_space(&args[0].bytes()).0.into()),
+    pure("restWords(text)", |args| split_at_space(&args[0].bytes()).1.into()),
+    function("nextToken(text, variable, separators)", next_token),
+    pure("expandEscape(text)", |args| escaped(&args[0].bytes()).into()),
+    function("collapseEscape(text)", |context, args| {
         let mut text = Vec::new();
-        if let Err(bad) = unescape(&args[0].bytes(), context.machine.options.target.syntax, &mut text) {
+        if let Err(bad) =
+            unescape(&args[0].bytes(), context.machine.options.target.syntax, &mut text)
+        {
             text.extend_from_slice(&args[0].bytes()[bad.start..]);
         }
         text[..text.find_byte(0).unwrap_or(text.len())].into()
-    };
-
-    Pure "detag(tagged)" => |args| match &*args[0].bytes() {
+    }),
+    pure("detag(tagged)", |args| match &*args[0].bytes() {
         [TAG_MARK, rest @ ..] => split_at_space(rest).1.into(),
         text => text.into(),
-    };
-    Pure "getTag(tagged)" => |args| match &*args[0].bytes() {
+    }),
+    pure("getTag(tagged)", |args| match &*args[0].bytes() {
         [TAG_MARK, rest @ ..] => split_at_space(rest).0.into(),
         text => text.into(),
-    };
-    Function "addTaggedString(text)" => |context, args| {
+    }),
+    function("addTaggedString(text)", |context, args| {
         Reply::Text(tag_value(context.machine.tags.add(&args[0].bytes())))
-    };
-    Function "getTaggedString(tag)" => |context, args| Reply::Text(context.machine.tags.text(tag_number(&args[0])));
-    Function "removeTaggedString(tag)" => |context, args| {
+    }),
+    function("getTaggedString(tag)", |context, args| {
+        Reply::Text(context.machine.tags.text(tag_number(&args[0])))
+    }),
+    function("removeTaggedString(tag)", |context, args| {
         context.machine.tags.remove(tag_number(&args[0]));
         Reply::NOTHING
-    };
-    Function "buildTaggedString(tag, ...)" => |context, args| {
+    }),
+    function("buildTaggedString(tag, ...)", |context, args| {
         fill(&context.machine.tags.text(tag_number(&args[0])).bytes(), &args[1..]).into()
-    };
-}
+    }),
+];
 
 fn order(ordering: Ordering) -> Reply {
     Reply::Integer(ordering as i32)
@@ -155,6 +157,7 @@ fn next_token(context: Context, args: &[Value]) -> Reply {
     };
     let start = skip(0, true);
     let end = skip(start, false);
+    context.machine.budget.charge_bytes(args[2].long_length());
     let name = args[1].bytes();
     let name =
         context.machine.names.intern(&[b"%", name.strip_prefix(b"%").unwrap_or(&name)].concat());

@@ -1,6 +1,6 @@
 //! Words, fields and records: lists in text, in which every separator counts.
 
-use super::{Reply, builtins};
+use super::{Builtin, Reply, pure};
 use crate::value::{MAX_TEXT_BYTES, Value};
 
 // Each kind of list is known by the separator that pads it.
@@ -11,26 +11,26 @@ const RECORDS: u8 = b'\n';
 /// Where `getWords` and its like end when they are not told.
 const DEFAULT_LAST: i32 = 1_000_000;
 
-builtins! {
-    Pure "getWord(text, index)" => |args| match (args[0].as_vector(), args[1].integer()) {
+pub static BUILTINS: &[Builtin] = &[
+    pure("getWord(text, index)", |args| match (args[0].as_vector(), args[1].integer()) {
         (Some(parts), index @ 0..3) => Reply::Text(Value::of_float(parts[index as usize].into())),
         _ => get::<WORDS>(args),
-    };
-    Pure "getWords(text, first, [last])" => get_range::<WORDS>;
-    Pure "getWordCount(text)" => count::<WORDS>;
-    Pure "setWord(text, index, word)" => set::<WORDS>;
-    Pure "removeWord(text, index)" => remove::<WORDS>;
-    Pure "getField(text, index)" => get::<FIELDS>;
-    Pure "getFields(text, first, [last])" => get_range::<FIELDS>;
-    Pure "getFieldCount(text)" => count::<FIELDS>;
-    Pure "setField(text, index, field)" => set::<FIELDS>;
-    Pure "removeField(text, index)" => remove::<FIELDS>;
-    Pure "getRecord(text, index)" => get::<RECORDS>;
-    Pure "getRecords(text, first, [last])" => get_range::<RECORDS>;
-    Pure "getRecordCount(text)" => count::<RECORDS>;
-    Pure "setRecord(text, index, record)" => set::<RECORDS>;
-    Pure "removeRecord(text, index)" => remove::<RECORDS>;
-}
+    }),
+    pure("getWords(text, first, [last])", get_range::<WORDS>),
+    pure("getWordCount(text)", count::<WORDS>),
+    pure("setWord(text, index, word)", set::<WORDS>),
+    pure("removeWord(text, index)", remove::<WORDS>),
+    pure("getField(text, index)", get::<FIELDS>),
+    pure("getFields(text, first, [last])", get_range::<FIELDS>),
+    pure("getFieldCount(text)", count::<FIELDS>),
+    pure("setField(text, index, field)", set::<FIELDS>),
+    pure("removeField(text, index)", remove::<FIELDS>),
+    pure("getRecord(text, index)", get::<RECORDS>),
+    pure("getRecords(text, first, [last])", get_range::<RECORDS>),
+    pure("getRecordCount(text)", count::<RECORDS>),
+    pure("setRecord(text, index, record)", set::<RECORDS>),
+    pure("removeRecord(text, index)", remove::<RECORDS>),
+];
 
 #[inline(always)]
 fn separates<const KIND: u8>(byte: u8) -> bool {
@@ -38,10 +38,10 @@ fn separates<const KIND: u8>(byte: u8) -> bool {
 }
 
 /// Where unit `index` starts; or, past the last, how many separators are lacking.
-#[inline]
+#[inline(always)]
 fn start_of<const KIND: u8>(text: &[u8], index: u32) -> Result<usize, u32> {
     let (mut lacking, mut start) = (index, 0);
-    // Counting a block at a time compiles to vector instructions, which pay when there is far to go.
+    // Counting a block at a time compiles to vector instructions, which pay over a long way.
     let blocks = if index > 2 { text.as_chunks::<16>().0 } else { &[] };
     for block in blocks {
         let found =

@@ -3,50 +3,55 @@
 use std::array::from_fn;
 
 use super::maths::to_radians;
-use super::{Reply, builtins};
+use super::{Builtin, Reply, pure};
 use crate::value::Value;
 
 type Vector = [f32; 3];
 
-builtins! {
-    Pure "VectorAdd(one, two)" => |args| reply(add(args[0].vector(), args[1].vector()));
-    Pure "VectorSub(one, two)" => |args| reply(subtract(args[0].vector(), args[1].vector()));
-    Pure "VectorScale(vector, factor)" => |args| reply(scale(args[0].vector(), args[1].float()));
-    Pure "VectorNormalize(vector)" => |args| reply(normalize(args[0].vector()));
-    Pure "VectorCross(one, two)" => |args| reply(cross(args[0].vector(), args[1].vector()));
-    Pure "VectorDot(one, two)" => |args| Reply::Float(dot(args[0].vector(), args[1].vector()));
-    Pure "VectorLen(vector)" => |args| length_as_text(args[0].vector());
-    Pure "VectorDist(one, two)" => |args| length_as_text(subtract(args[1].vector(), args[0].vector()));
-    Pure "getBoxCenter(box)" => |args| {
+pub static BUILTINS: &[Builtin] = &[
+    pure("VectorAdd(one, two)", |args| reply(add(args[0].vector(), args[1].vector()))),
+    pure("VectorSub(one, two)", |args| reply(subtract(args[0].vector(), args[1].vector()))),
+    pure("VectorScale(vector, factor)", |args| reply(scale(args[0].vector(), args[1].float()))),
+    pure("VectorNormalize(vector)", |args| reply(normalize(args[0].vector()))),
+    pure("VectorCross(one, two)", |args| reply(cross(args[0].vector(), args[1].vector()))),
+    pure("VectorDot(one, two)", |args| Reply::Float(dot(args[0].vector(), args[1].vector()))),
+    pure("VectorLen(vector)", |args| length_as_text(args[0].vector())),
+    pure("VectorDist(one, two)", |args| {
+        length_as_text(subtract(args[1].vector(), args[0].vector()))
+    }),
+    pure("getBoxCenter(box)", |args| {
         let corners: [f32; 6] = args[0].floats();
         reply(from_fn(|axis| (corners[axis] + corners[axis + 3]) * 0.5))
-    };
-
-    Pure "MatrixCreate(position, rotation)" => |args| {
+    }),
+    pure("MatrixCreate(position, rotation)", |args| {
         let [x, y, z, degrees] = args[1].floats();
         transform_text(args[0].vector(), [x, y, z], to_radians(degrees))
-    };
-    Pure "MatrixMulVector(transform, vector)" => |args| reply(transform(&args[0]).1.turn(args[1].vector()));
-    Pure "MatrixMulPoint(transform, point)" => |args| {
+    }),
+    pure("MatrixMulVector(transform, vector)", |args| {
+        reply(transform(&args[0]).1.turn(args[1].vector()))
+    }),
+    pure("MatrixMulPoint(transform, point)", |args| {
         let (position, rotation) = transform(&args[0]);
         reply(add(rotation.turn(args[1].vector()), position))
-    };
-    Pure "MatrixMultiply(left, right)" => |args| {
+    }),
+    pure("MatrixMultiply(left, right)", |args| {
         let ((position, outer), (offset, inner)) = (transform(&args[0]), transform(&args[1]));
         outer.after(inner).text_at(add(outer.turn(offset), position))
-    };
-    Pure "MatrixCreateFromEuler(angles)" => |args| {
+    }),
+    pure("MatrixCreateFromEuler(angles)", |args| {
         let angles = args[0].vector();
-        let [x, y, z] = from_fn(|axis| Rotation::about(from_fn(|part| f32::from(part == axis)), -angles[axis]));
+        let [x, y, z] =
+            from_fn(|axis| Rotation::about(from_fn(|part| f32::from(part == axis)), -angles[axis]));
         z.after(x).after(y).text_at([0.0; 3])
-    };
-    Pure "VectorOrthoBasis(rotation)" => |args| {
+    }),
+    pure("VectorOrthoBasis(rotation)", |args| {
         let [x, y, z, angle] = args[0].floats();
         let rotation = Rotation::about([x, y, z], angle);
-        let axes: [Vector; 3] = from_fn(|axis| rotation.turn(from_fn(|part| f32::from(part == axis))));
+        let axes: [Vector; 3] =
+            from_fn(|axis| rotation.turn(from_fn(|part| f32::from(part == axis))));
         Reply::Text(Value::of_floats(axes.as_flattened()))
-    };
-}
+    }),
+];
 
 fn reply(vector: Vector) -> Reply {
     Reply::Text(Value::of_vector(vector))

@@ -55,7 +55,10 @@ impl Translator<'_> {
     }
 
     fn element(&mut self, shows_name: bool) -> Place {
-        let has_stem = |operation: &Operation| matches!(operation, Operation::SetText(Text::Join(parts)) if matches!(parts[0], Text::Constant(_)));
+        let has_stem = |operation: &Operation| match operation {
+            Operation::SetText(Text::Join(parts)) => matches!(parts[0], Text::Constant(_)),
+            _ => false,
+        };
         let Some(Operation::SetText(Text::Join(mut parts))) = self.out.take_if(has_stem) else {
             return Place::Named(self.text(shows_name));
         };
@@ -164,12 +167,13 @@ fn specialized(store: Operation) -> Operation {
         UpdateUint { place: Place::Local(slot), operator, operand, keeps: false } => {
             SetUint(slot, Uint::binary(operator, Uint::Local(slot), operand))
         }
-        StoreText { place: Place::Local(slot), value: Text::Join(mut parts), keeps: false } if matches!(parts[0], Text::Local(first) if first == slot) =>
-        {
-            parts.remove(0);
-            Append(slot, Text::Join(parts))
-        }
-        StoreText { place: Place::Local(slot), value, keeps: false } => SetLocal(slot, value),
+        StoreText { place: Place::Local(slot), value, keeps: false } => match value {
+            Text::Join(mut parts) if matches!(parts[0], Text::Local(first) if first == slot) => {
+                parts.remove(0);
+                Append(slot, Text::Join(parts))
+            }
+            value => SetLocal(slot, value),
+        },
         other => other,
     }
 }

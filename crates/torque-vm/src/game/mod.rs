@@ -17,7 +17,8 @@ use crate::{GameCall, Host, Machine, builtins};
 /// The sets and then the groups that the engine makes, in the order of their ids.
 const SETS: &str = "ActiveActionMapSet GhostAlwaysSet LightSet WayPointSet ClientTargetSet \
     ServerTargetSet FlareSet MissileSet CommandTargetSet ScopeSensorVisibleSet";
-const GROUPS: &str = "ActionMapGroup ClientGroup GuiGroup GuiDataGroup TCPGroup ClientConnectionGroup DataBlockGroup";
+const GROUPS: &str = "ActionMapGroup ClientGroup GuiGroup GuiDataGroup TCPGroup \
+    ClientConnectionGroup DataBlockGroup";
 
 /// The `$TypeMasks::…ObjectType` globals, from bit 0 on; a dash is a bit that has none.
 const TYPE_MASKS: &str = "Static Environment Terrain Interior Water Trigger Marker - ForceField - \

@@ -1,29 +1,30 @@
 //! The methods of the game's objects that only read or write a field, and so need no game.
 
 use crate::Machine;
-use crate::builtins::{Context, Reply, builtins};
+use crate::builtins::{Builtin, Context, Reply, method, query};
 use crate::objects::{Object, ObjectId};
 use crate::value::Value;
 
-builtins! {
-    Method "GameBase::getDataBlock()" => |context, id, _| {
+pub static BUILTINS: &[Builtin] = &[
+    method("GameBase::getDataBlock()", |context, id, _| {
         Reply::Integer(context.machine.datablock_of(id).unwrap_or(0) as i32)
-    };
-    Method "GameBase::setDataBlock(datablock)" => |mut context, id, args| {
+    }),
+    method("GameBase::setDataBlock(datablock)", |mut context, id, args| {
         let exists = context.machine.objects.find(&args[0], &context.machine.names).is_some();
         if exists {
             set_field(&mut context, id, "dataBlock", args[0].clone());
         }
         exists.into()
-    };
-    Query "SceneObject::getPosition()" => position;
-    Query "SceneObject::getWorldBoxCenter()" => position;
-    Query "SceneObject::getTransform()" => |machine, object, _| {
-        let [x, y, z, degrees] = field(machine, object, "rotation").map_or([1.0, 0.0, 0.0, 0.0], Value::floats);
+    }),
+    query("SceneObject::getPosition()", position),
+    query("SceneObject::getWorldBoxCenter()", position),
+    query("SceneObject::getTransform()", |machine, object, _| {
+        let [x, y, z, degrees] =
+            field(machine, object, "rotation").map_or([1.0, 0.0, 0.0, 0.0], Value::floats);
         let position = field(machine, object, "position").map_or([0.0; 3], Value::vector);
         Reply::Text(Value::of_floats(&[&position[..], &[x, y, z, degrees.to_radians()]].concat()))
-    };
-    Method "SceneObject::setTransform(transform)" => |mut context, id, args| {
+    }),
+    method("SceneObject::setTransform(transform)", |mut context, id, args| {
         let [x, y, z, axis @ .., radians] = args[0].floats::<7>();
         set_field(&mut context, id, "position", Value::of_vector([x, y, z]));
         if axis != [0.0; 3] {
@@ -31,8 +32,8 @@ builtins! {
             set_field(&mut context, id, "rotation", rotation);
         }
         Reply::NOTHING
-    };
-}
+    }),
+];
 
 fn field<'a>(machine: &Machine, object: &'a Object, name: &str) -> Option<&'a Value> {
     object.fields.get(&machine.names.find(name.as_bytes())?)

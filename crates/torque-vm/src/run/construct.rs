@@ -184,7 +184,7 @@ impl Machine {
             if child != parent && !self.namespaces.link(child, parent) {
                 self.warn(host, "namespace-link", |machine| {
                     let (child, parent) = (machine.names.text(child), machine.names.text(parent));
-                    format!("namespace `{child}` already has its place, and cannot inherit from `{parent}`")
+                    format!("namespace `{child}` cannot also inherit from `{parent}`")
                 });
             }
         }

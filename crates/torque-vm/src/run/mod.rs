@@ -3,6 +3,7 @@
 mod budget;
 mod call;
 mod construct;
+mod invoke;
 mod numeric;
 mod place;
 mod report;
@@ -147,40 +148,6 @@ impl Machine {
                     self.frame_mut().next = next;
                     self.add_object(host, *is_root);
                 }
-                Operation::Define(_) if self.only_assigns() => {}
-                Operation::Define(definition) => self.define(definition),
-                Operation::PushFloat(tree) => {
-                    let value = self.float(tree);
-                    self.floats.push(value);
-                }
-                Operation::PushUint(tree) => {
-                    let value = self.uint(tree);
-                    self.uints.push(value);
-                }
-                Operation::DropFloat(tree) => _ = self.float(tree),
-                Operation::DropUint(tree) => _ = self.uint(tree),
-                Operation::SetText(tree) => {
-                    let value = self.text(tree);
-                    self.set_register(value);
-                }
-                Operation::Argument(tree) => self.push_text(tree),
-                Operation::Hold(tree) => {
-                    self.push_text(tree);
-                    self.set_register(Value::EMPTY);
-                }
-                Operation::SaveText => self.stack.push(std::mem::take(&mut self.register)),
-                Operation::Rejoin => self.rejoin(),
-                Operation::Exchange => self.exchange(),
-                Operation::SetFloat(slot, tree) => {
-                    *self.local_mut(*slot) = Value::stored_float(self.float(tree))
-                }
-                Operation::SetUint(slot, tree) => {
-                    *self.local_mut(*slot) = Value::stored_uint(self.uint(tree))
-                }
-                Operation::AddConstant(slot, step) => {
-                    let local = self.local_mut(*slot);
-                    *local = Value::stored_float(local.number() + step);
-                }
                 Operation::Count { slot, step, bound, target } => {
                     let local = self.local_mut(*slot);
                     *local = Value::stored_float(local.number() + step);
@@ -188,27 +155,68 @@ impl Machine {
                         next = *target;
                     }
                 }
-                Operation::SetLocal(slot, Text::Register) => {
-                    *self.local_mut(*slot) = self.register.clone()
-                }
-                Operation::SetLocal(slot, tree) => *self.local_mut(*slot) = self.text(tree),
-                Operation::Append(slot, more) => self.append_to_local(*slot, more),
-                Operation::StoreFloat { place, value, keeps } => {
-                    self.change_float(place, None, value, *keeps)
-                }
-                Operation::StoreUint { place, value, keeps } => {
-                    self.change_uint(place, None, value, *keeps)
-                }
-                Operation::StoreText { place, value, keeps } => {
-                    self.store_text(place, value, *keeps)
-                }
-                Operation::UpdateFloat { place, operator, operand, keeps } => {
-                    self.change_float(place, Some(*operator), operand, *keeps);
-                }
-                Operation::UpdateUint { place, operator, operand, keeps } => {
-                    self.change_uint(place, Some(*operator), operand, *keeps);
-                }
+                _ => self.perform(operation),
             }
+        }
+    }
+
+    /// Does an operation that neither jumps nor calls.
+    #[inline(always)]
+    fn perform(&mut self, operation: &Operation) {
+        match operation {
+            Operation::Define(_) if self.only_assigns() => {}
+            Operation::Define(definition) => self.define(definition),
+            Operation::PushFloat(tree) => {
+                let value = self.float(tree);
+                self.floats.push(value);
+            }
+            Operation::PushUint(tree) => {
+                let value = self.uint(tree);
+                self.uints.push(value);
+            }
+            Operation::DropFloat(tree) => _ = self.float(tree),
+            Operation::DropUint(tree) => _ = self.uint(tree),
+            Operation::SetText(tree) => {
+                let value = self.text(tree);
+                self.set_register(value);
+            }
+            Operation::Argument(tree) => self.push_text(tree),
+            Operation::Hold(tree) => {
+                self.push_text(tree);
+                self.set_register(Value::EMPTY);
+            }
+            Operation::SaveText => self.stack.push(std::mem::take(&mut self.register)),
+            Operation::Rejoin => self.rejoin(),
+            Operation::Exchange => self.exchange(),
+            Operation::SetFloat(slot, tree) => {
+                *self.local_mut(*slot) = Value::stored_float(self.float(tree))
+            }
+            Operation::SetUint(slot, tree) => {
+                *self.local_mut(*slot) = Value::stored_uint(self.uint(tree))
+            }
+            Operation::AddConstant(slot, step) => {
+                let local = self.local_mut(*slot);
+                *local = Value::stored_float(local.number() + step);
+            }
+            Operation::SetLocal(slot, Text::Register) => {
+                *self.local_mut(*slot) = self.register.clone()
+            }
+            Operation::SetLocal(slot, tree) => *self.local_mut(*slot) = self.text(tree),
+            Operation::Append(slot, more) => self.append_to_local(*slot, more),
+            Operation::StoreFloat { place, value, keeps } => {
+                self.change_float(place, None, value, *keeps)
+            }
+            Operation::StoreUint { place, value, keeps } => {
+                self.change_uint(place, None, value, *keeps)
+            }
+            Operation::StoreText { place, value, keeps } => self.store_text(place, value, *keeps),
+            Operation::UpdateFloat { place, operator, operand, keeps } => {
+                self.change_float(place, Some(*operator), operand, *keeps);
+            }
+            Operation::UpdateUint { place, operator, operand, keeps } => {
+                self.change_uint(place, Some(*operator), operand, *keeps);
+            }
+            _ => unreachable!("the loop does the operations that jump or call"),
         }
     }
 

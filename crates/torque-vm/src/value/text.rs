@@ -42,19 +42,27 @@ impl Deref for Bytes<'_> {
 impl From<&[u8]> for Value {
     #[inline]
     fn from(text: &[u8]) -> Self {
-        if text.len() > SHORT_BYTES.into() {
-            return Self::of_parts(&[text]);
-        }
-        Self::inline(
-            text.len() as u8,
-            text.iter().rfold(0, |word, &byte| word << 8 | i64::from(byte)),
-        )
+        // Two overlapping reads cover a short text, whatever its length.
+        let word = match (text.len(), text.first_chunk(), text.last_chunk()) {
+            (length @ ..8, Some(&first), Some(&last)) => {
+                let [first, last] = [first, last].map(|bytes| i64::from(u32::from_le_bytes(bytes)));
+                first | last << (8 * (length - 4))
+            }
+            (..8, ..) => text.iter().rfold(0, |word, &byte| word << 8 | i64::from(byte)),
+            _ => return Self::of_longer(text),
+        };
+        Self::inline(text.len() as u8, word)
     }
 }
 
 impl Value {
+    #[inline(never)]
+    fn of_longer(text: &[u8]) -> Self {
+        Self::of_parts(&[text])
+    }
+
     /// The text of some parts, one after another.
-    #[inline]
+    #[inline(always)]
     pub fn of_parts(parts: &[&[u8]]) -> Self {
         let length = parts.iter().map(|part| part.len()).sum::<usize>();
         if length <= SHORT_BYTES.into() {
