@@ -25,8 +25,8 @@ pub struct Project {
     surroundings: Memo<PathBuf, Result<Arc<Surroundings>, Diagnostic>>,
 }
 
-/// The names in a folder, by their lower-case form.
-type Listing = HashMap<OsString, Vec<OsString>>;
+/// The names in a folder, each after a hash that ignores letter case, in order of that.
+type Listing = Vec<(u64, OsString)>;
 
 /// What a folder lies in.
 #[derive(Debug, Default)]
@@ -119,15 +119,19 @@ impl Project {
 
     fn spelling(&self, folder: &Path, name: &str) -> Option<OsString> {
         let listing = self.listings.get(folder, || Arc::new(self.list(folder)));
-        let spellings = listing.get(OsStr::new(&name.to_lowercase()))?;
-        spellings.iter().find(|&spelling| spelling == name).or(spellings.iter().min()).cloned()
+        let hash = caseless_hash(name.as_ref());
+        let from_hash = listing[listing.partition_point(|entry| entry.0 < hash)..].iter();
+        let spellings = from_hash.take_while(|entry| entry.0 == hash).map(|entry| &entry.1);
+        spellings
+            .filter(|spelling| spelling.eq_ignore_ascii_case(name))
+            .min_by_key(|&it| it != name)
+            .cloned()
     }
 
     fn list(&self, folder: &Path) -> Listing {
-        let mut listing = Listing::default();
-        for name in self.files.names_in(folder) {
-            listing.entry(name.to_string_lossy().to_lowercase().into()).or_default().push(name);
-        }
+        let names = self.files.names_in(folder).into_iter();
+        let mut listing: Listing = names.map(|name| (caseless_hash(&name), name)).collect();
+        listing.sort_unstable();
         listing
     }
 
@@ -147,6 +151,13 @@ impl Project {
         }
         Ok(Arc::new(found))
     }
+}
+
+/// The games fold ASCII letters only.
+fn caseless_hash(name: &OsStr) -> u64 {
+    let bytes = name.as_encoded_bytes().iter();
+    bytes
+        .fold(0, |hash, byte| hash.wrapping_mul(131).wrapping_add(byte.to_ascii_lowercase().into()))
 }
 
 /// The folder that a file is in; empty for the current one.

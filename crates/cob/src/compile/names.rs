@@ -62,6 +62,8 @@ pub(super) struct Names<'a> {
     declared_pieces: usize,
     variables: Scope<'a>,
     pub statics: u32,
+    /// What each spelling that is no local was found to mean.
+    by_spelling: HashMap<&'a [u8], Value>,
     functions: Scope<'a>,
     pub sounds: Vec<format::Name<'a>>,
     sound_indexes: HashMap<Vec<u8>, u32>,
@@ -125,6 +127,16 @@ pub(super) fn declare_in<'a>(
     }
 }
 
+fn built_in(text: &[u8]) -> Option<Value> {
+    constants::named(text).map(|constant| Value::Constant(constant.value))
+}
+
+/// Like the macro that it stands in for, `FIRE` is not the piece `fire`.
+#[inline]
+fn unless_constant(text: &[u8], declared: Name, value: Value) -> Value {
+    if declared.text == text { value } else { built_in(text).unwrap_or(value) }
+}
+
 fn spellings<'a>(scope: &Scope<'a>) -> Vec<&'a [u8]> {
     let mut names: Vec<_> = scope.values().map(|(index, name)| (*index, name.text)).collect();
     names.sort_unstable();
@@ -135,6 +147,7 @@ impl<'a> Generator<'a> {
     /// Declares all that stands outside functions, so that order does not matter.
     pub fn declare(&mut self, items: &'a [Item<'a>]) {
         self.names.functions.reserve(items.len());
+        self.names.by_spelling.reserve(items.len() * 2);
         let mut functions = 0;
         for item in items {
             match *item {
@@ -188,21 +201,23 @@ impl<'a> Generator<'a> {
 
     /// A variable, a piece or a built-in constant.
     #[inline]
-    pub fn value_named(&self, text: &'a [u8]) -> Option<Value> {
-        let key = Caseless(text);
-        let found = |scope: &Scope<'a>, value: fn(u32) -> Value| {
-            scope.get(&key).map(|&(index, name)| (value(index), name.text))
-        };
-        let declared = found(&self.frame.locals, Value::Local)
-            .or_else(|| found(&self.names.variables, Value::Static))
-            .or_else(|| found(&self.names.pieces, |index| Value::Constant(index as i32)));
-        match declared {
-            Some((value, spelling)) if spelling == text => Some(value),
-            // Like the macro that it stands in for, `FIRE` is not the piece `fire`.
-            _ => constants::named(text)
-                .map(|it| Value::Constant(it.value))
-                .or(declared.map(|it| it.0)),
+    pub fn value_named(&mut self, text: &'a [u8]) -> Option<Value> {
+        if let Some(&(slot, name)) = self.frame.locals.get(&Caseless(text)) {
+            return Some(unless_constant(text, name, Value::Local(slot)));
         }
+        if let Some(&known) = self.names.by_spelling.get(text) {
+            return Some(known);
+        }
+        let found = |scope: &Scope<'a>, value: fn(u32) -> Value| {
+            scope
+                .get(&Caseless(text))
+                .map(|&(index, name)| unless_constant(text, name, value(index)))
+        };
+        let value = found(&self.names.variables, Value::Static)
+            .or_else(|| found(&self.names.pieces, |index| Value::Constant(index as i32)))
+            .or_else(|| built_in(text))?;
+        self.names.by_spelling.insert(text, value);
+        Some(value)
     }
 
     /// The index of a declared piece.

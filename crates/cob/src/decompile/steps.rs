@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bumpalo::Bump;
 use opsmith_base::limits::MAX_NESTING;
 
 use super::function::Locals;
@@ -186,7 +187,7 @@ impl<'a> Decompiler<'a> {
         let count = operands.get(1).map_or(op.opcode().pops.into(), |&count| count as usize);
         let first = self.scratch.values.len().checked_sub(count)?;
         let mut depth = self.scratch.depths[first..].iter().max().map_or(0, |deepest| deepest + 1);
-        let arguments = self.arena.alloc_slice_copy(&self.scratch.values[first..]);
+        let arguments = keep(self.arena, &self.scratch.values[first..]);
         self.dress(op, arguments);
         let is_kingdoms = self.target == Target::Tak;
         let kind = match (op, &*arguments) {
@@ -226,13 +227,8 @@ impl<'a> Decompiler<'a> {
     /// All the values, if there are exactly `count`.
     #[inline]
     fn take_all(&mut self, count: usize) -> Option<&'a mut [Expr<'a>]> {
-        let values: &mut [_] = match self.scratch.values[..] {
-            ref all if all.len() != count => return None,
-            [] => &mut [],
-            [only] => self.arena.alloc([only]),
-            [first, second] => self.arena.alloc([first, second]),
-            ref all => self.arena.alloc_slice_copy(all),
-        };
+        let values =
+            (self.scratch.values.len() == count).then(|| keep(self.arena, &self.scratch.values))?;
         self.scratch.values.clear();
         self.scratch.depths.clear();
         Some(values)
@@ -300,5 +296,16 @@ impl<'a> Decompiler<'a> {
                 })
             }
         }))
+    }
+}
+
+/// Copies values into the arena. Nearly always there are at most two, which need no call to copy.
+#[inline(always)]
+fn keep<'a>(arena: &'a Bump, values: &[Expr<'a>]) -> &'a mut [Expr<'a>] {
+    match *values {
+        [] => &mut [],
+        [only] => arena.alloc([only]),
+        [first, second] => arena.alloc([first, second]),
+        _ => arena.alloc_slice_copy(values),
     }
 }
