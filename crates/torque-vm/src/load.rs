@@ -68,6 +68,16 @@ impl Clone for EvalCache {
     }
 }
 
+/// The compiler counts only line feeds, as the engine does, and an editor counts a lone CR too.
+fn with_line_feeds(source: &Arc<SourceFile>) -> Arc<SourceFile> {
+    let text = source.text();
+    let mut lone = memchr::memchr_iter(b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n"));
+    let Some(first) = lone.next() else { return Arc::clone(source) };
+    let mut text = text.to_vec();
+    lone.chain([first]).for_each(|at| text[at] = b'\n');
+    SourceFile::new(source.name(), text)
+}
+
 impl Machine {
     pub(crate) fn compile(
         &mut self,
@@ -75,6 +85,7 @@ impl Machine {
         compilation: Compilation,
     ) -> Result<Rc<Function>, Vec<Diagnostic>> {
         self.budget.charge(source.text().len() * 4 + 200);
+        let source = &with_line_feeds(source);
         let target = Some(compilation.variant_of(self.options.target));
         let options = Options { target, own_lines: true, ..Options::default() };
         let dso = compile(source, &options).into_result().map_err(|found| found.to_vec())?;

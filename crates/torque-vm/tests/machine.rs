@@ -76,6 +76,12 @@ fn reports_give_the_line_and_the_call_stack() {
 }
 
 #[test]
+fn every_kind_of_line_end_counts_in_a_warning() {
+    let (_, host) = output_with(&[], "$a = 1;\r$a = 2;\r\n$a = 3;\nslip();");
+    assert_eq!(host.warnings[0].labels[0].position().line, 4);
+}
+
+#[test]
 fn exec_takes_the_compiled_file_unless_it_cannot() {
     let compiled = || dso_of("echo(compiled);").to_bytes();
     let source = || b"echo(source);".to_vec();
@@ -135,9 +141,10 @@ fn the_game_is_stood_in_for_and_a_slip_is_not() {
         $flag = new Item() { dataBlock = Flag; position = "1 2 3"; };
         function demo() { %text = "left over"; return isDemo(); }
         echo($flag.height(), "[", demo(), "]", $flag.getDataBlock() == Flag.getId());
+        echo($flag.getType(), " ", RootGroup.getType());
         isDemmo();"#;
     let (machine, host) = output_with(&[], script);
-    assert_eq!(host.output, "Flag\n3[]1\n");
+    assert_eq!(host.output, "Flag\n3[]1\n35840 0\n");
     assert_eq!(codes(&host), ["unknown-function"]);
     let stand_ins: Vec<_> = machine.stand_ins().keys().map(StandIn::name).collect();
     assert_eq!(stand_ins, ["Item", "ItemData", "Item::playThread", "isDemo"]);

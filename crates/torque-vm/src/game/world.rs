@@ -1,11 +1,13 @@
 //! The methods of the game's objects that only read or write a field, and so need no game.
 
+use super::TYPE_MASKS;
 use crate::Machine;
 use crate::builtins::{Builtin, Context, Reply, method, query};
 use crate::objects::{Object, ObjectId};
 use crate::value::Value;
 
 pub static BUILTINS: &[Builtin] = &[
+    query("SimObject::getType()", type_mask),
     method("GameBase::getDataBlock()", |context, id, _| {
         Reply::Integer(context.machine.datablock_of(id).unwrap_or(0) as i32)
     }),
@@ -34,6 +36,24 @@ pub static BUILTINS: &[Builtin] = &[
         Reply::NOTHING
     }),
 ];
+
+/// The classes whose bit among the type masks has another name.
+const MASK_NAMES: [(&str, &str); 4] = [
+    ("TerrainBlock", "Terrain"),
+    ("InteriorInstance", "Interior"),
+    ("WaterBlock", "Water"),
+    ("ForceFieldBare", "ForceField"),
+];
+
+/// The bits that are named after an object's class and those above it.
+fn type_mask(machine: &Machine, object: &Object, _: &[Value]) -> Reply {
+    let bits = machine.namespaces.chain(object.class.name).filter_map(|class| {
+        let class = machine.names.text(class);
+        let other = MASK_NAMES.iter().find(|(renamed, _)| class == renamed).map(|(_, mask)| *mask);
+        TYPE_MASKS.split(' ').position(|mask| class == mask || other == Some(mask))
+    });
+    Reply::Integer(bits.fold(0, |mask, bit| mask | 1 << bit))
+}
 
 fn field<'a>(machine: &Machine, object: &'a Object, name: &str) -> Option<&'a Value> {
     object.fields.get(&machine.names.find(name.as_bytes())?)
