@@ -23,6 +23,8 @@ pub(super) struct Generator<'a> {
     pub scales: Scales,
     pub stated: Settings,
     pub optimize: bool,
+    /// Whether kbot may have written the file, whose older versions put raw integers in `< >`.
+    pub may_have_raw_angles: bool,
     pub names: Names<'a>,
     pub frame: Frame<'a>,
     pub code: Vec<u32>,
@@ -86,6 +88,9 @@ impl<'a> Generator<'a> {
             scales: stated.scales(target),
             stated,
             optimize: options.optimize,
+            may_have_raw_angles: directives.settings.version.is_some()
+                && stated.angular.is_none()
+                && front.dialect == Dialect::None,
             names: Names::new(std::mem::take(&mut directives.sounds), maps),
             frame: Frame::default(),
             code: Vec::with_capacity(words),

@@ -7,6 +7,7 @@ use super::function::Exits;
 use super::generator::Generator;
 use super::names::Value;
 use crate::isa::{Op, Operand};
+use crate::scale::{Decimal, Measure};
 use crate::syntax::token::Place;
 use crate::syntax::tree::{
     Arm, AsmLine, Command, Expr, ExprKind, Loop, Name, Stmt, StmtKind, can_complete,
@@ -76,6 +77,9 @@ impl<'a> Generator<'a> {
         let kinds = op.opcode().operands;
         // The subject comes first in the text, and so in the order of implicit pieces.
         let subject = subject.map(|subject| self.operand(kinds[0], subject));
+        if self.may_have_raw_angles {
+            self.refuse_raw_angle(op, values);
+        }
         self.expressions(values);
         match (subject, kinds.get(1)) {
             (Some(piece), Some(Operand::Axis)) => self.code.extend([op.word(), piece, axis.into()]),
@@ -89,6 +93,28 @@ impl<'a> Generator<'a> {
                 self.code.push(axis.into());
             }
             _ => {}
+        }
+    }
+
+    /// Nobody sends a piece to a place that is several turns away.
+    fn refuse_raw_angle(&mut self, op: Op, values: &[Expr]) {
+        const MOST_DEGREES: i64 = 720;
+        if matches!(op, Op::Move | Op::MoveNow | Op::Turn | Op::TurnNow)
+            && let Some(&Expr {
+                kind: ExprKind::Scaled(Measure::Angle, Decimal { digits, places: 0 }),
+                place,
+            }) = values.last()
+            && digits.abs() > MOST_DEGREES
+        {
+            self.may_have_raw_angles = false;
+            let error = Diagnostic::error(
+                "raw-angle",
+                "this looks like a raw integer, as older versions of kbot wrote them",
+            );
+            self.report(
+                error.help("say which it is, with `.angle_units raw` or `.angle_units degrees`"),
+                place,
+            );
         }
     }
 

@@ -24,6 +24,7 @@ fn statements_have_the_shapes_of_the_reference() {
         ("attach-unit s to 0 - 1;", "PUSH_STATIC:0 0 1 SUB 0 ATTACH_UNIT"),
         ("explode a type SHATTER | BITMAP1;", "1 256 BITWISE_OR EXPLODE:1"),
         ("emit-sfx 1024 from flare1 + 1;", "1024 EMIT_SFX:3"),
+        ("attach-unit 1 to 2 3;", "1 2 3 ATTACH_UNIT"),
         ("dont-shadow(a);", "DONT_SHADOW:1"),
         (
             "s = -b; s = -5; s = 0xFFFFFFFF;",
@@ -133,6 +134,16 @@ fn kingdoms_forms_make_version_6() {
     assert_eq!(cob.sounds, [&b"first"[..], b"a\\b", b"go"]);
     let expected = "4 PLAY_SOUND:1 POP_STACK 1 MISSION_COMMAND:2:1 POP_STACK 8 1 TAK_MATH_0A SLEEP STACK_ALLOC RETURN";
     assert_eq!(summary(&file), expected);
+}
+
+#[test]
+fn kbots_raw_angles_are_not_taken_for_degrees() {
+    let source = ".version 4\nF() { turn a to x-axis <16384> speed <910>; }";
+    assert_eq!(codes(source, &Options::default()), ["raw-angle"]);
+    assert!(summary(&build(format!(".angle_units raw\n{source}"))).starts_with("910 16384 TURN"));
+    let enclosed =
+        build(".angle_units raw\nF(pitch) { turn a to x-axis <(0 - pitch)> speed <-90111>; }");
+    assert!(summary(&enclosed).starts_with("STACK_ALLOC -90111 0 PUSH_LOCAL:0 SUB TURN"));
 }
 
 #[test]

@@ -56,7 +56,12 @@ impl<'a> Parser<'a, '_> {
             }
             Kind::AttachUnit => {
                 let [unit, piece] = self.around(Kind::To, "`to`")?;
-                let last = self.optional(Kind::Comma)?;
+                // kbot writes the engine's third value with no comma.
+                let last = if self.peek() == Kind::Number {
+                    self.term()?
+                } else {
+                    self.optional(Kind::Comma)?
+                };
                 Ok(self.build(Op::AttachUnit, None, 0, [unit, piece, last]))
             }
             Kind::PlaySound if self.peek() != Kind::OpenParen => {

@@ -94,6 +94,11 @@ impl<'a> Parser<'a, '_> {
                 inner.kind
             }
             Kind::True | Kind::False => ExprKind::Integer((first == Kind::True).into()),
+            Kind::Less if self.has_raw_angles => {
+                let inner = self.term()?;
+                self.expect(Kind::Greater, "`>`")?;
+                inner.kind
+            }
             Kind::Less => self.spelled_scaled(Measure::Angle, Kind::Greater, "`>`")?,
             Kind::OpenBracket => self.spelled_scaled(Measure::Length, Kind::CloseBracket, "`]`")?,
             Kind::Minus if self.peek() == Kind::Number => self.integer(true)?,

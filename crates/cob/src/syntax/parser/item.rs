@@ -104,7 +104,10 @@ impl<'a> Parser<'a, '_> {
     fn directive(&mut self) -> Parsed<Item<'a>> {
         let place = self.advance();
         let name = Name { text: &self.origins.text(place)[1..], place };
-        Ok(Item::Directive(name, self.list(Self::directive_argument)?))
+        let arguments = self.list(Self::directive_argument)?;
+        self.has_raw_angles |=
+            name.text.eq_ignore_ascii_case(b"angle_units") && arguments == [b"raw"];
+        Ok(Item::Directive(name, arguments))
     }
 
     /// A string, a name, a number or a fraction.

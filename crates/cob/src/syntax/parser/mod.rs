@@ -60,6 +60,8 @@ struct Parser<'a, 'p> {
     statements: Vec<Stmt<'a>>,
     /// The declared names that contain `-`, as Scriptor allows.
     hyphenated: HashSet<Caseless<'a>>,
+    /// Whether `< >` only encloses a value, as in what older versions of kbot decompiled.
+    has_raw_angles: bool,
 }
 
 /// The most hyphens that are looked through for a declared name.
@@ -84,6 +86,7 @@ impl<'a, 'p> Parser<'a, 'p> {
             depth: 0,
             statements,
             hyphenated,
+            has_raw_angles: false,
         }
     }
 
