@@ -6,7 +6,7 @@ use bumpalo::Bump;
 
 use super::naming::{LOCAL_PREFIX, STATIC_PREFIX, numbered};
 use super::steps::{Step, StepKind};
-use super::{Decompiler, Needs, name};
+use super::{Decompiler, Needs, has_any, is_any, name};
 use crate::call_ins::{self, CallIn};
 use crate::format::{KINGDOMS_VERSION, Region};
 use crate::isa::Op;
@@ -59,23 +59,15 @@ impl<'a> Decompiler<'a> {
     /// Notes how many arguments each function is called with, which the file does not store. Tells
     /// whether it has code that the targets spell differently.
     pub fn survey_file(&mut self) -> bool {
-        let (code, mut depends_on_target) = (&self.cob.code, false);
-        for (at, &word) in code.iter().enumerate() {
-            const CALLS: [u32; 2] = [Op::CallScript.word(), Op::StartScript.word()];
-            const SPELLED_APART: [u32; 3] =
-                [Op::Remainder.word(), Op::KingdomsRemainder.word(), Op::PlaySound.word()];
-            // Most words are below all of these.
-            if word.wrapping_sub(SPELLED_APART[0]) > SPELLED_APART[2] - SPELLED_APART[0] {
-                continue;
-            }
-            depends_on_target |= SPELLED_APART.contains(&word);
-            if let (true, &[_, script, count, ..]) = (CALLS.contains(&word), &code[at..])
-                && let Some(most) = self.arguments.get_mut(script as usize)
-            {
-                *most = count.max(*most);
+        let code = &self.cob.code;
+        for call in
+            code.windows(3).filter(|words| is_any(words[0], [Op::CallScript, Op::StartScript]))
+        {
+            if let Some(most) = self.arguments.get_mut(call[1] as usize) {
+                *most = call[2].max(*most);
             }
         }
-        depends_on_target
+        has_any(code, [Op::Remainder, Op::KingdomsRemainder, Op::PlaySound])
     }
 
     pub fn print_region(&mut self, region: &Region, printer: &mut SourcePrinter<'a>) -> Needs {
@@ -137,19 +129,15 @@ impl<'a> Decompiler<'a> {
         survey.leading_slots =
             words.iter().take_while(|&&word| word == Op::StackAlloc.word()).count() as u32;
         // A constant that looks like an opcode has an opcode after it, which is no slot or address.
-        for pair in words.windows(2) {
-            const POP_LOCAL: u32 = Op::PopLocal.word();
-            const PUSH_LOCAL: u32 = Op::PushLocal.word();
-            const JUMPS: [u32; 2] = [Op::Jump.word(), Op::JumpIfFalse.word()];
-            match *pair {
-                [_, 0x1000_0000..=u32::MAX] => {
-                    survey.inner_returns += usize::from(pair[0] == Op::Return.word())
+        let notable = [Op::PopLocal, Op::PushLocal, Op::Return, Op::Jump, Op::JumpIfFalse];
+        for pair in words.windows(2).filter(|pair| is_any(pair[0], notable)) {
+            match (Op::decode(pair[0]), pair[1]) {
+                (Some(Op::Return), _) => survey.inner_returns += 1,
+                (Some(Op::PopLocal), slot @ 0..64) => written |= 1 << slot,
+                (Some(Op::PushLocal), slot @ 0..64) if written >> slot & 1 == 0 => {
+                    survey.inputs = survey.inputs.max(slot + 1);
                 }
-                [POP_LOCAL, slot @ 0..64] => written |= 1 << slot,
-                [PUSH_LOCAL, slot @ 0..64] if written >> slot & 1 == 0 => {
-                    survey.inputs = survey.inputs.max(slot + 1)
-                }
-                [word, to] if JUMPS.contains(&word) => {
+                (Some(Op::Jump | Op::JumpIfFalse), to) => {
                     if let Some(is_target) =
                         self.scratch.is_target.get_mut(to.wrapping_sub(code.start) as usize)
                     {

@@ -39,17 +39,12 @@ pub struct Decompiled {
 
 /// The engine of a file that does not record one: Recoil if only that runs it, else by version.
 pub fn assumed_target(cob: &Cob) -> Target {
-    let is_recoils = |word: &u32| {
-        [Op::Remainder, Op::LuaCall, Op::BatchLua, Op::SignatureLua, Op::Scale, Op::ScaleNow]
-            .iter()
-            .fold(false, |found, op| found | (op.word() == *word))
-    };
-    let has_recoil_code = cob.code.iter().fold(false, |found, word| found | is_recoils(word))
-        && cob
-            .regions()
-            .into_iter()
-            .flat_map(|it| cob.instructions(it.code))
-            .any(|it| is_recoils(&it.word));
+    let recoils =
+        [Op::Remainder, Op::LuaCall, Op::BatchLua, Op::SignatureLua, Op::Scale, Op::ScaleNow];
+    let instructions =
+        || cob.regions().into_iter().flat_map(|region| cob.instructions(region.code));
+    let has_recoil_code =
+        has_any(&cob.code, recoils) && instructions().any(|it| is_any(it.word, recoils));
     if has_recoil_code { Target::Recoil } else { Target::of_version(cob.version) }
 }
 
@@ -159,6 +154,17 @@ impl<'a> Decompiler<'a> {
 struct Needs {
     goto: bool,
     asm: bool,
+}
+
+/// Whether a word is one of some opcodes. It does not branch, since most words are none of them.
+#[inline]
+fn is_any<const N: usize>(word: u32, ops: [Op; N]) -> bool {
+    ops.iter().fold(false, |found, op| found | (op.word() == word))
+}
+
+#[inline]
+fn has_any<const N: usize>(code: &[u32], ops: [Op; N]) -> bool {
+    code.iter().fold(false, |found, &word| found | is_any(word, ops))
 }
 
 #[inline]
