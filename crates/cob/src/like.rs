@@ -15,7 +15,7 @@ use crate::syntax::lexer::Lexed;
 use crate::{Dialect, Options, Rounding, Scale, Scales, Settings};
 
 /// Every choice of settings under which `source` gives `earlier`, or failing that comes nearest to
-/// it, the most usual first. Stated settings stay as they are. With `all_dialects` off, the search
+/// it, the most usual first. What flags and directives state stays as it is. With `all_dialects` off, the search
 /// ends at the first dialect that is exact.
 pub fn settings_like(
     source: &Lexed,
@@ -39,10 +39,10 @@ pub fn settings_like(
             Settings { linear: Some(Scale::RAW), angular: Some(Scale::RAW), ..trial.configured };
         let compiled = compile(source, &trial, includes);
         let Some(Ok(built)) = compiled.outcome.value.as_deref().map(Cob::read) else { continue };
+        let fixed = options.stated.over(Settings { target: None, ..compiled.recorded }).over(guess);
         let is_aligned = is_aligned(&built, earlier, &compiled.literals);
         let evidence = Evidence::new(earlier, &compiled.literals, dialect, is_aligned);
-        let (scales, unexplained) =
-            evidence.best_scales(usual.scales(compiled.target), trial.stated);
+        let (scales, unexplained) = evidence.best_scales(usual.scales(compiled.target), fixed);
         let nearness = Nearness {
             is_aligned,
             equal_functions: if is_aligned {
@@ -60,7 +60,7 @@ pub fn settings_like(
         } else if !is_exact {
             continue;
         }
-        choices.extend(scales.into_iter().map(|scales| trial.stated.with_scales(scales)));
+        choices.extend(scales.into_iter().map(|scales| fixed.with_scales(scales)));
         if is_exact && !all_dialects {
             break;
         }

@@ -34,7 +34,7 @@ pub(super) struct Generator<'a> {
     pub findings: Vec<Finding>,
     /// The open operator chains.
     pub chain: Vec<(Op, &'a Expr<'a>, Place)>,
-    directives: Directives,
+    pub directives: Directives,
     /// What each directive among the functions says, in order.
     placed: std::vec::IntoIter<Option<Placed>>,
 }

@@ -44,6 +44,8 @@ pub struct Compiled {
     pub scales: Scales,
     /// The settings that were stated in any way, and not left to a default.
     pub stated: Settings,
+    /// The settings that the source's own directives state.
+    pub recorded: Settings,
     /// Its scaled literals.
     pub literals: Vec<Literal>,
     /// The checks that it breaks without an `.allow`.
@@ -97,10 +99,11 @@ fn run(
     if let Some(map) = map {
         *map = generator.source_map();
     }
+    let recorded = generator.directives.settings;
     let Generator { diagnostics, target, scales, stated, literals, findings, .. } = generator;
     let outcome =
         diagnostics.finish(cob).map(|cob| cob.as_ref().map(Cob::to_bytes).unwrap_or_default());
-    Compiled { outcome, target, scales, stated, literals, findings }
+    Compiled { outcome, target, scales, stated, recorded, literals, findings }
 }
 
 /// A source after preprocessing and parsing.

@@ -51,6 +51,13 @@ fn an_edited_source_keeps_the_settings_and_takes_no_code() {
 }
 
 #[test]
+fn what_the_source_records_is_not_taken_from_the_earlier_build() {
+    let source = format!(".version 6\n.linear 100\n{SOURCE}");
+    let expected = build(format!(".angular 182\n.rounding double\n{source}"));
+    assert_eq!(like(&source, &build_with(SOURCE, &on(Target::Recoil))), expected);
+}
+
+#[test]
 fn a_default_does_not_change_a_scale_or_version() {
     let refusal = |source: &str, options: &Options, earlier: &Options| {
         conflict(&compile(source, options), &build_with(SOURCE, earlier), "u.cob")
