@@ -1,4 +1,5 @@
-//! Each script in `scripts/` prints its `.out`, which is what the V12 console prints for it.
+//! Each script in `scripts/`, and each of the compiler's cases, prints its `.out`, which is what the
+//! V12 console prints for it.
 
 use std::fs;
 use std::path::Path;
@@ -9,9 +10,10 @@ use opsmith_torque::compile::{Options, compile};
 use opsmith_torque_vm::{Machine, Stop, Transcript};
 
 fn check_every_script(run: impl Fn(&mut Machine, &mut Transcript, &[u8]) -> Result<(), Stop>) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/scripts");
-    let mut paths: Vec<_> =
-        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let folders = ["tests/scripts", "../torque/tests/cases"]
+        .map(|it| Path::new(env!("CARGO_MANIFEST_DIR")).join(it));
+    let entries = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "cs"));
     assert!(paths.len() > 40);
     for path in paths {

@@ -14,8 +14,6 @@ pub struct Lexed {
     pub file: Arc<SourceFile>,
     /// Its tokens, without comments, ending with [`Kind::End`].
     pub tokens: Vec<Token>,
-    /// The comments between them.
-    pub comments: Vec<Span>,
     /// Whether it has a `#`, and so needs the preprocessor.
     pub has_hash: bool,
 }
@@ -24,7 +22,7 @@ impl Lexed {
     /// Lexes a file.
     pub fn new(file: Arc<SourceFile>) -> Self {
         let text = file.text();
-        let (mut tokens, mut comments) = (Vec::with_capacity(text.len() / 3 + 8), Vec::new());
+        let mut tokens = Vec::with_capacity(text.len() / 3 + 8);
         let (mut rest, mut starts_line) = (text, true);
         while let [byte, after @ ..] = rest {
             let at = text.len() - rest.len();
@@ -46,7 +44,6 @@ impl Lexed {
                 Class::Other => match other(rest) {
                     (Some(kind), length) => (kind, length),
                     (None, length) => {
-                        comments.extend((*byte == b'/').then(|| Span::new(at, at + length)));
                         rest = &rest[length..];
                         continue;
                     }
@@ -61,7 +58,7 @@ impl Lexed {
         }
         tokens.push(Token::end(Place { origin: 0, span: Span::new(text.len(), text.len()) }));
         let has_hash = memchr::memchr(b'#', text).is_some();
-        Self { file, tokens, comments, has_hash }
+        Self { file, tokens, has_hash }
     }
 
     /// The tokens without the one that ends them.
