@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::fix::{Edit, Fix};
 use crate::limits::MAX_DIAGNOSTICS;
 use crate::source::{Position, SourceFile, Span};
 
@@ -59,12 +60,21 @@ pub struct Diagnostic {
     pub labels: Vec<Label>,
     /// What to do about it.
     pub help: Vec<String>,
+    /// Edits that mend it.
+    pub fix: Option<Box<Fix>>,
 }
 
 impl Diagnostic {
     /// A diagnostic with no place yet.
     pub fn new(severity: Severity, code: &'static str, message: impl Into<String>) -> Self {
-        Self { severity, code, message: message.into(), labels: Vec::new(), help: Vec::new() }
+        Self {
+            severity,
+            code,
+            message: message.into(),
+            labels: Vec::new(),
+            help: Vec::new(),
+            fix: None,
+        }
     }
 
     /// An error with no place yet.
@@ -97,13 +107,21 @@ impl Diagnostic {
         self
     }
 
-    /// Adds "did you mean" advice, if there is a near name.
+    /// Adds the edits that mend it.
+    #[must_use]
+    pub fn fix(self, fix: Fix) -> Self {
+        Self { fix: Some(Box::new(fix)), ..self }
+    }
+
+    /// Adds "did you mean" advice, if there is a near name. An editor offers to put that name at
+    /// the place of the problem, if it has one by now.
     #[must_use]
     pub fn suggest(self, near: Option<impl AsRef<[u8]>>) -> Self {
-        match near {
-            Some(name) => self.help(format!("did you mean `{}`?", bstr::BStr::new(&name))),
-            None => self,
-        }
+        let Some(name) = &near else { return self };
+        let name = bstr::BStr::new(name);
+        let edit = self.labels.first().map(|label| Edit::new(label.span, name.to_vec()));
+        let fix = edit.map(|edit| Box::new(Fix::guess(format!("change to `{name}`"), [edit])));
+        Self { fix, ..self }.help(format!("did you mean `{name}`?"))
     }
 }
 

@@ -2,7 +2,9 @@
 //! source printing and listing layout. Nothing here does I/O or knows a language.
 
 pub mod diagnostic;
+pub mod fix;
 pub mod limits;
+pub mod lint;
 pub mod listing;
 pub mod outline;
 pub mod precedence;

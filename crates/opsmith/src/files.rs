@@ -16,6 +16,10 @@ pub trait Files: Send + Sync {
     /// The names in a folder; none if it cannot be listed.
     fn names_in(&self, folder: &Path) -> Vec<OsString>;
 
+    /// The files at any depth under a folder that are not hidden, and the paths there that cannot
+    /// be read.
+    fn files_under(&self, folder: &Path) -> Vec<Result<PathBuf, (PathBuf, Diagnostic)>>;
+
     /// The one name of a folder from which its parents can be read off.
     fn canonical(&self, folder: &Path) -> PathBuf;
 }
@@ -36,6 +40,10 @@ impl Files for Disk {
         entries.map(|entry| entry.file_name()).collect()
     }
 
+    fn files_under(&self, folder: &Path) -> Vec<Result<PathBuf, (PathBuf, Diagnostic)>> {
+        crate::inputs::files_under(folder).collect()
+    }
+
     fn canonical(&self, folder: &Path) -> PathBuf {
         folder.join(".").canonicalize().unwrap_or_else(|_| folder.to_owned())
     }
@@ -50,6 +58,12 @@ impl Files for BTreeMap<PathBuf, Vec<u8>> {
     fn names_in(&self, folder: &Path) -> Vec<OsString> {
         let inside = self.keys().filter_map(|path| path.strip_prefix(folder).ok()?.iter().next());
         inside.map(OsString::from).collect()
+    }
+
+    fn files_under(&self, folder: &Path) -> Vec<Result<PathBuf, (PathBuf, Diagnostic)>> {
+        let is_shown = |inside: &Path| !inside.iter().any(|it| it.as_encoded_bytes()[0] == b'.');
+        let inside = self.keys().filter(|path| path.strip_prefix(folder).is_ok_and(is_shown));
+        inside.cloned().map(Ok).collect()
     }
 
     fn canonical(&self, folder: &Path) -> PathBuf {

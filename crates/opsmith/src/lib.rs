@@ -39,6 +39,7 @@ pub mod scenario;
 pub mod settings;
 pub mod toolchain;
 
+pub use opsmith_assets as assets;
 pub use opsmith_base as base;
 pub use opsmith_bmcl as bmcl;
 pub use opsmith_bwl as bwl;

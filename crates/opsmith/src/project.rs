@@ -85,6 +85,13 @@ impl Project {
         self.files.read(path).map_err(|cause| unreadable(path, &cause))
     }
 
+    /// The readable files at any depth under a folder, in order of their paths.
+    pub fn files_under(&self, folder: &Path) -> Vec<PathBuf> {
+        let mut paths: Vec<_> = self.files.files_under(folder).into_iter().flatten().collect();
+        paths.sort_unstable();
+        paths
+    }
+
     /// A job on a file.
     pub fn open(&self, path: &Path) -> Result<Job<'_>, Diagnostic> {
         self.job(path, self.read(path)?)

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use opsmith_base::lint::Rule;
 use opsmith_base::outline::Part;
 use opsmith_base::{Diagnostic, Outcome};
 
@@ -128,6 +129,27 @@ pub trait Toolchain: Sync {
     /// A compiled file as parts to compare.
     fn outline(&self, _job: &Job) -> Outcome<Vec<Part>> {
         unsupported(self.name(), "decompiler")
+    }
+
+    /// The rules that [`Self::lint`] checks.
+    fn rules(&self) -> Vec<&'static Rule> {
+        Vec::new()
+    }
+
+    /// All that is wrong with a source or compiled file: the compiler's errors and warnings, and
+    /// the findings of every rule, whatever its level. [`crate::lint`] applies the user's choices.
+    fn lint(&self, job: &Job, form: Form) -> Vec<Diagnostic> {
+        let checked = match form {
+            Form::Source => self.compile(job, Earlier::default()).diagnostics,
+            Form::Compiled => self.decompile(job).diagnostics,
+            Form::Listing => self.assemble(job).diagnostics,
+        };
+        checked.into_iter().collect()
+    }
+
+    /// The text of [`Job::source`] in the standard layout, proven to mean the same.
+    fn format(&self, _job: &Job) -> Outcome<Vec<u8>> {
+        unsupported(self.name(), "formatter")
     }
 
     /// The target that a compiled file, or the mod around it, shows.
