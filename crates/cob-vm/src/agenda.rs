@@ -33,6 +33,10 @@ impl Agenda {
         self.latest_first.retain(|turn| turn.slot as usize != slot);
     }
 
+    pub fn tick_of(&self, slot: usize) -> Option<u32> {
+        self.latest_first.iter().find(|turn| turn.slot as usize == slot).map(|turn| turn.tick)
+    }
+
     pub fn clear(&mut self) {
         self.latest_first.clear();
     }

@@ -2,7 +2,8 @@
 //!
 //! A [`Program`] is decoded once and shared. A [`Unit`] runs it, and knows its game only through a
 //! [`Host`]. A [`Simulation`] is a unit in a stand-in game, the [`World`], that follows a [`Plan`].
-//! Nothing here does I/O, and equal seeds give equal runs.
+//! A [`Recording`] of one can be shown at any statement. Nothing here does I/O, and equal seeds
+//! give equal runs.
 //!
 //! ```
 //! use opsmith_base::SourceFile;
@@ -38,6 +39,7 @@ mod plan;
 pub mod ports;
 mod profile;
 mod program;
+mod recording;
 mod rules;
 mod simulation;
 mod thread;
@@ -53,6 +55,10 @@ pub use host::{Answer, Effect, Host, LUA_PORTS};
 pub use plan::{Cue, Plan};
 pub use profile::{FunctionProfile, Profile, Unrun};
 pub use program::Program;
+pub use recording::{
+    Activity, Ending, Fate, History, Moment, Recording, Signal, StackFrame, ThreadLife, ThreadView,
+    View,
+};
 pub use simulation::Simulation;
 pub use trace::{Event, Order, Record};
 pub use track::{Channel, Freedom};

@@ -15,6 +15,8 @@ pub enum Cue {
     Aim(CallIn, Vec<i32>, Vec<Cue>),
     /// Calls `Killed` with a severity that the seed picks. The unit is gone when that has ended.
     Kill(CallIn),
+    /// Like `Kill`, with these arguments.
+    KillWith(CallIn, Vec<i32>),
 }
 
 impl Cue {
@@ -22,9 +24,10 @@ impl Cue {
     /// so that every call begins to run in the tick that it is planned for.
     fn is_early(&self) -> bool {
         match self {
-            Self::Call(call_in, _) | Self::Aim(call_in, ..) | Self::Kill(call_in) => {
-                call_in.is_queued
-            }
+            Self::Call(call_in, _)
+            | Self::Aim(call_in, ..)
+            | Self::Kill(call_in)
+            | Self::KillWith(call_in, _) => call_in.is_queued,
             Self::Port(..) => true,
             Self::Switch(_) => false,
         }
@@ -78,6 +81,11 @@ impl Plan {
         other.entries.retain(|entry| port(entry).is_none_or(|port| !ports.contains(&port)));
         self.entries.append(&mut other.entries);
         self
+    }
+
+    /// The cues, each with its first tick, in the order in which they were added.
+    pub fn cues(&self) -> impl Iterator<Item = (u32, &Cue)> {
+        self.entries.iter().map(|entry| (entry.tick, &entry.cue))
     }
 
     pub(crate) fn occasion(&self, entry: usize, tick: u32) -> Occasion {

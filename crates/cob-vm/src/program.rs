@@ -119,6 +119,13 @@ impl Program {
         self.starts[..after].last().map(|&(_, function)| function)
     }
 
+    /// The first word of the statement that holds a word of the code.
+    pub(crate) fn statement_start(&self, address: u32) -> Option<u32> {
+        let statements = &self.source_map()?.statements;
+        let after = statements.partition_point(|(start, ..)| *start <= address);
+        statements[..after].last().map(|(start, ..)| *start)
+    }
+
     /// Where the code is written. Without a map from the compiler, that is in the decompiled text.
     pub fn source_map(&self) -> Option<&SourceMap> {
         let decompiled = || {

@@ -125,8 +125,12 @@ impl Simulation {
                 self.start(*call_in, arguments);
             }
             Cue::Kill(call_in) => {
+                let severity = fastrand::Rng::with_seed(self.seed).i32(1..=100);
+                self.perform(&Cue::KillWith(*call_in, vec![severity]));
+            }
+            Cue::KillWith(call_in, arguments) => {
                 self.killer = Some(call_in.function);
-                self.start(*call_in, &[fastrand::Rng::with_seed(self.seed).i32(1..=100)]);
+                self.start(*call_in, arguments);
                 self.is_gone = call_in.is_query;
             }
         }

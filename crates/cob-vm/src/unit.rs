@@ -51,7 +51,7 @@ impl Default for Pose {
 #[derive(Clone, Debug)]
 pub struct Unit {
     program: Arc<Program>,
-    state: State,
+    pub(crate) state: State,
 }
 
 impl Unit {

@@ -50,6 +50,13 @@ impl<'a> Machine<'a> {
             if needed > window.stack.len() {
                 break Pause::Grow(needed);
             }
+            if IS_WATCHED
+                && let Some(watch) = &mut self.state.watch
+                && watch.freezes_before(window.next - 1, self.slot, self.state.clock)
+            {
+                self.state.is_halted = true;
+                break Pause::Halted;
+            }
             instructions += u64::from(step.weight);
             if IS_WATCHED && let Some(profile) = &mut self.state.profile {
                 profile.runs[window.next - 1] += 1;

@@ -56,7 +56,7 @@ impl Machine<'_> {
         if call_in.is_query && answer.is_none() && !self.state.is_halted {
             self.fault(FaultKind::QueryYields);
         }
-        if matches!(self.rules.scheduler, Scheduler::Slots(_)) {
+        if matches!(self.rules.scheduler, Scheduler::Slots(_)) && !self.state.is_halted {
             self.run_due();
         }
         answer

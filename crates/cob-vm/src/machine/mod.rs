@@ -8,6 +8,7 @@ mod service;
 use opsmith_base::limits::MAX_DIAGNOSTICS;
 
 use crate::agenda::Agenda;
+use crate::recording::Watch;
 use crate::rules::Rules;
 use crate::thread::{Status, Thread};
 use crate::track::Track;
@@ -36,6 +37,7 @@ pub struct State {
     pub faults: Vec<Fault>,
     pub trace: Option<Vec<Record>>,
     pub profile: Option<Box<Profile>>,
+    pub watch: Option<Box<Watch>>,
     threads: Vec<Thread>,
     /// The source of threads' ids and of the ranks of ready threads.
     serial: u32,
@@ -59,6 +61,7 @@ impl State {
             faults: Vec::new(),
             trace: None,
             profile: None,
+            watch: None,
             threads: Vec::new(),
             serial: 0,
             grown_words: 0,
@@ -102,6 +105,7 @@ impl State {
         let peers = || self.faults.iter().filter(|known| known.gravity == fault.gravity);
         if !peers().any(|known| known.repeats(&fault)) && peers().count() < MAX_DIAGNOSTICS {
             self.faults.push(fault);
+            self.watch.iter_mut().for_each(|watch| watch.note_fault(fault));
         }
     }
 }
@@ -172,11 +176,12 @@ impl<'a> Machine<'a> {
 
     #[cold]
     fn record(&mut self, tick: u32, slot: usize, event: Event) {
-        let State { trace, threads, .. } = &mut *self.state;
+        let State { trace, threads, watch, .. } = &mut *self.state;
         let Some(trace) = trace else { return };
         let far_back = trace.len().checked_sub(MAX_RECORDS_IN_A_TICK);
         if far_back.is_none_or(|index| trace[index].tick != tick) {
             trace.push(Record { tick, slot, function: threads[slot].function, event });
+            watch.iter_mut().for_each(|watch| watch.note_record());
         }
     }
 }

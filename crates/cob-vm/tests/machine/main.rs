@@ -5,6 +5,7 @@ mod faults;
 mod game;
 mod generated;
 mod motion;
+mod recording;
 
 use std::sync::Arc;
 
