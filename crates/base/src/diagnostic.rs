@@ -199,6 +199,15 @@ impl Extend<Diagnostic> for Diagnostics {
     }
 }
 
+/// Keeps all of them, whatever the allowance.
+impl FromIterator<Diagnostic> for Diagnostics {
+    fn from_iter<I: IntoIterator<Item = Diagnostic>>(diagnostics: I) -> Self {
+        let list = Vec::from_iter(diagnostics);
+        let errors = list.iter().filter(|found| found.severity == Severity::Error).count();
+        Self { list, errors }
+    }
+}
+
 impl IntoIterator for Diagnostics {
     type Item = Diagnostic;
     type IntoIter = std::vec::IntoIter<Diagnostic>;

@@ -3,6 +3,7 @@
 
 pub mod diagnostic;
 pub mod fix;
+pub mod layout;
 pub mod limits;
 pub mod lint;
 pub mod listing;

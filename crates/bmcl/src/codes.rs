@@ -1,35 +1,35 @@
-//! The stable code of each diagnostic.
+//! The stable code of each diagnostic. [`crate::lint`] explains those that check meaning.
 
 macro_rules! codes {
-    ($($name:ident $code:literal $meaning:literal,)*) => {
-        $(#[doc = $meaning] pub const $name: &str = $code;)*
+    ($($name:ident $code:literal,)*) => {
+        $(#[doc = concat!("`", $code, "`")] pub const $name: &str = $code;)*
 
-        /// Every code with its meaning.
-        pub const ALL: &[(&str, &str)] = &[$(($code, $meaning),)*];
+        /// Every code.
+        pub const ALL: &[&str] = &[$($code,)*];
     };
 }
 
 codes! {
-    SYNTAX "syntax" "The text does not follow the grammar.",
-    BAD_NUMBER "bad-number" "A number is malformed or does not fit in 32 bits.",
-    LIMIT "limit" "The file passes a limit of size or nesting.",
-    UNKNOWN_TYPE "unknown-type" "The interface has no such object type.",
-    UNKNOWN_EVENT "unknown-event" "The object's type has no such event.",
-    UNKNOWN_NAME "unknown-name" "No variable, constant, function, routine or object has the name.",
-    DUPLICATE_NAME "duplicate-name" "A name is declared twice.",
-    DUPLICATE_HANDLER "duplicate-handler" "An event has two handlers in one context.",
-    ARGUMENT_COUNT "argument-count" "A call has too few or too many arguments.",
-    BAD_ARGUMENT "bad-argument" "An argument must name an object or an event, and does not.",
-    NO_RESULT "no-result" "A value is taken from a call that gives none.",
-    BAD_RETURN "bad-return" "A `return` disagrees with its function about having a value.",
-    NOT_CONSTANT "not-constant" "A constant's value is not known before the game runs.",
-    NOT_ASSIGNABLE "not-assignable" "Something other than a variable or field is assigned to.",
-    OUTSIDE_LOOP "outside-loop" "A `break` or `continue` is in no loop.",
-    RECURSIVE_WAIT "recursive-wait" "A function that waits calls itself, directly or not.",
-    ENDLESS_LOOP "endless-loop" "A loop neither ends nor waits.",
-    ENDLESS_WAIT "endless-wait" "Nothing can raise the awaited event.",
-    UNENTERED_CONTEXT "unentered-context" "A handler's context is never active when an event comes.",
-    DIVISION_BY_ZERO "division-by-zero" "The divisor is the constant 0.",
-    NO_EFFECT "no-effect" "A statement computes a value and drops it.",
-    RUNAWAY "runaway" "At run time: a handler did not give control back.",
+    SYNTAX "syntax",
+    BAD_NUMBER "bad-number",
+    LIMIT "limit",
+    UNKNOWN_TYPE "unknown-type",
+    UNKNOWN_EVENT "unknown-event",
+    UNKNOWN_NAME "unknown-name",
+    DUPLICATE_NAME "duplicate-name",
+    DUPLICATE_HANDLER "duplicate-handler",
+    ARGUMENT_COUNT "argument-count",
+    BAD_ARGUMENT "bad-argument",
+    NO_RESULT "no-result",
+    BAD_RETURN "bad-return",
+    NOT_CONSTANT "not-constant",
+    NOT_ASSIGNABLE "not-assignable",
+    OUTSIDE_LOOP "outside-loop",
+    RECURSIVE_WAIT "recursive-wait",
+    ENDLESS_LOOP "endless-loop",
+    ENDLESS_WAIT "endless-wait",
+    UNENTERED_CONTEXT "unentered-context",
+    DIVISION_BY_ZERO "division-by-zero",
+    NO_EFFECT "no-effect",
+    RUNAWAY "runaway",
 }

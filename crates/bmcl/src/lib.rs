@@ -24,6 +24,7 @@ pub mod compile;
 pub mod generate;
 pub mod interface;
 pub mod isa;
+pub mod lint;
 #[cfg(feature = "machine")]
 pub mod machine;
 pub mod operator;

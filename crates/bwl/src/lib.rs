@@ -21,6 +21,7 @@ pub mod generate;
 pub mod inspect;
 pub mod isa;
 pub mod limits;
+pub mod lint;
 pub mod locale;
 pub mod optimize;
 pub mod problem;

@@ -184,15 +184,39 @@ impl<'a> Reporter<'a> {
     /// Does `work` on every item, on several threads, and prints the reports in order.
     pub fn each<T: Sync>(&mut self, items: &[T], work: impl Fn(&T) -> Report + Sync) -> Result<()> {
         let shared = self.shared;
-        let is_watched = items.len() > 1 && !shared.quiet && io::stderr().is_terminal();
+        self.spread(items, |item| work(item).into_printed(shared), Self::print)
+    }
+
+    /// As [`Self::each`], but `settle` first sees each report, in order.
+    pub fn each_settled<T: Sync>(
+        &mut self,
+        items: &[T],
+        work: impl Fn(&T) -> Report + Sync,
+        mut settle: impl FnMut(&T, &mut Report),
+    ) -> Result<()> {
+        let mut in_order = items.iter();
+        self.spread(items, work, |reporter, mut report| {
+            in_order.next().inspect(|item| settle(item, &mut report));
+            reporter.add(report)
+        })
+    }
+
+    fn spread<T: Sync, R: Send>(
+        &mut self,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+        mut take: impl FnMut(&mut Self, R) -> Result<()>,
+    ) -> Result<()> {
+        let is_watched = items.len() > 1 && !self.shared.quiet && io::stderr().is_terminal();
         let progress = is_watched.then(|| ProgressBar::new(items.len() as u64));
         self.progress = progress.clone();
         let work = |item: &T| {
-            let printed = work(item).into_printed(shared);
+            let result = work(item);
             progress.iter().for_each(|bar| bar.inc(1));
-            printed
+            result
         };
-        let result = opsmith::batch::run(items, shared.jobs, work, |printed| self.print(printed));
+        let result =
+            opsmith::batch::run(items, self.shared.jobs, work, |result| take(self, result));
         self.progress.take().inspect(ProgressBar::finish_and_clear);
         result
     }

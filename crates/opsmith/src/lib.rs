@@ -28,13 +28,16 @@
 pub mod batch;
 pub mod diff;
 pub mod files;
+mod format;
 pub mod init;
 pub mod inputs;
 pub mod job;
 pub mod languages;
+pub mod lint;
 pub mod output;
 pub mod project;
 pub mod roundtrip;
+pub mod saved;
 pub mod scenario;
 pub mod settings;
 pub mod toolchain;

@@ -11,7 +11,7 @@ use opsmith_cob::{Dialect, Rounding, Scale};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 
-use crate::languages;
+use crate::{languages, lint};
 
 /// The name of the settings file.
 pub const FILE_NAME: &str = "opsmith.toml";
@@ -51,6 +51,9 @@ pub struct Settings {
     /// Macros, by name.
     #[serde(deserialize_with = "defines")]
     pub defines: BTreeMap<String, String>,
+    /// The levels of lint rules, by id.
+    #[serde(deserialize_with = "lint::levels")]
+    pub lint: BTreeMap<String, lint::Level>,
     /// Settings for single files or folders, by their path from the settings file.
     pub files: BTreeMap<String, Settings>,
 }
@@ -96,6 +99,9 @@ impl Settings {
         self.beneath.extend_from_slice(&other.beneath);
         for (name, value) in &other.defines {
             self.defines.entry(name.clone()).or_insert_with(|| value.clone());
+        }
+        for (rule, &level) in &other.lint {
+            self.lint.entry(rule.clone()).or_insert(level);
         }
         self
     }

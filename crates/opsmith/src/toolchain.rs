@@ -8,6 +8,9 @@ use opsmith_base::{Diagnostic, Outcome};
 
 use crate::{Job, Settings};
 
+/// The code of [`Toolchain::assumption`].
+pub const ASSUMED_TARGET: &str = "assumed-target";
+
 /// The forms that a script takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -131,6 +134,16 @@ pub trait Toolchain: Sync {
         unsupported(self.name(), "decompiler")
     }
 
+    /// What starts a comment that runs to the end of its line.
+    fn line_comment(&self) -> &'static str {
+        "//"
+    }
+
+    /// What tells this language's rules from those of the others.
+    fn rule_prefix(&self) -> &'static str {
+        self.name()
+    }
+
     /// The rules that [`Self::lint`] checks.
     fn rules(&self) -> Vec<&'static Rule> {
         Vec::new()
@@ -148,8 +161,11 @@ pub trait Toolchain: Sync {
     }
 
     /// The text of [`Job::source`] in the standard layout, proven to mean the same.
-    fn format(&self, _job: &Job) -> Outcome<Vec<u8>> {
-        unsupported(self.name(), "formatter")
+    fn format(&self, job: &Job) -> Outcome<Vec<u8>>;
+
+    /// A note for the user, if the target of a job on a compiled file was only a guess.
+    fn assumption(&self, _job: &Job) -> Option<Diagnostic> {
+        None
     }
 
     /// The target that a compiled file, or the mod around it, shows.

@@ -3,6 +3,7 @@
 pub(crate) mod cursor;
 mod dump;
 mod expression;
+pub mod layout;
 pub mod lexer;
 mod parser;
 pub mod tree;

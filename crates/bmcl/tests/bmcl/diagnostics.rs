@@ -89,7 +89,7 @@ fn loops_waits_and_contexts() {
 #[test]
 fn every_code_is_in_the_manual() {
     let manual = std::fs::read_to_string(example_path("../../docs/bmcl.md")).unwrap();
-    for (code, _) in codes::ALL {
+    for code in codes::ALL {
         assert!(manual.contains(&format!("| `{code}` |")), "{code}");
     }
 }

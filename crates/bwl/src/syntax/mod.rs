@@ -1,5 +1,6 @@
 //! From text to tokens, and from tokens to a tree.
 
+pub mod layout;
 mod lexer;
 mod operator;
 mod parser;

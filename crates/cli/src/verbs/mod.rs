@@ -6,10 +6,13 @@ mod convert;
 mod decompile;
 mod diff;
 mod disassemble;
+mod fmt;
 mod info;
 mod init;
 mod inspect;
+mod lint;
 mod play;
+mod rewrite;
 mod roundtrip;
 mod run;
 mod serve;
@@ -40,6 +43,10 @@ pub enum Verb {
     Info(info::Info),
     /// Show one stage of compilation
     Inspect(inspect::Inspect),
+    /// Find faults in source or compiled files
+    Lint(lint::Lint),
+    /// Format source in place
+    Fmt(fmt::Fmt),
     /// Run a script without its game
     Run(run::Run),
     /// Run scenario files: events in, expectations on state and output
@@ -62,6 +69,8 @@ impl Verb {
             Self::Diff(verb) => verb.run(shared),
             Self::Info(verb) => verb.run(shared),
             Self::Inspect(verb) => verb.run(shared),
+            Self::Lint(verb) => verb.run(shared),
+            Self::Fmt(verb) => verb.run(shared),
             Self::Run(verb) => verb.run(shared),
             Self::Test(verb) => verb.run(shared),
             Self::Serve(verb) => verb.run(shared),

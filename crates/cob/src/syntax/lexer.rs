@@ -214,6 +214,11 @@ fn other(text: &[u8]) -> (Option<Kind>, usize) {
     (Some(kind), length)
 }
 
+/// The length of the comment or line continuation that starts a text.
+pub(super) fn skipped(text: &[u8]) -> usize {
+    other(text).1
+}
+
 /// The longest sign.
 fn sign(text: &[u8]) -> Option<(Kind, usize)> {
     let is_sign_byte = |byte| matches!(CLASSES[usize::from(byte)], Class::Other);

@@ -1,5 +1,6 @@
 //! BOS text and its tree, in both directions.
 
+pub mod layout;
 pub mod lexer;
 pub mod operators;
 pub(crate) mod parser;

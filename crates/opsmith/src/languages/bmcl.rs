@@ -1,17 +1,21 @@
 //! BMCL, the language of Bad Mood's monsters.
 
 mod events;
+mod formatter;
 mod inspect;
 
 use std::sync::Arc;
 
-use opsmith_base::{Outcome, SourceFile};
+use opsmith_base::lint::Rule;
+use opsmith_base::{Diagnostic, Outcome, SourceFile};
 use opsmith_bmcl::check::check;
 use opsmith_bmcl::compile::{Tables, c_header, compile};
 use opsmith_bmcl::interface::Interface;
 use opsmith_bmcl::program::Program;
 
 pub use self::events::recipients;
+use self::formatter::BmclFormatter;
+use crate::format::Formatter;
 use crate::toolchain::{Earlier, Stage};
 use crate::{Form, Job, Product, Toolchain};
 
@@ -57,6 +61,24 @@ impl Toolchain for Bmcl {
                 bytes: compiled.assembly,
             }
         })
+    }
+
+    fn line_comment(&self) -> &'static str {
+        "#"
+    }
+
+    fn rules(&self) -> Vec<&'static Rule> {
+        opsmith_bmcl::lint::RULES.iter().collect()
+    }
+
+    /// Assembly has nothing to check.
+    fn lint(&self, job: &Job, form: Form) -> Vec<Diagnostic> {
+        let checked = (form == Form::Source).then(|| self.program(job).diagnostics);
+        checked.into_iter().flatten().collect()
+    }
+
+    fn format(&self, job: &Job) -> Outcome<Vec<u8>> {
+        self.interface(job).and_then(|interface| BmclFormatter(interface).format(job))
     }
 
     fn inspect(&self, job: &Job, stage: Stage) -> Outcome<Vec<u8>> {

@@ -1,10 +1,11 @@
 //! BOS and COB.
 
+mod formatter;
 mod includes;
 mod program;
 
 use opsmith_base::outline::Part;
-use opsmith_base::{Diagnostic, Diagnostics, Outcome};
+use opsmith_base::{Diagnostic, Diagnostics, Outcome, Severity};
 use opsmith_cob::compile::{Compiled, Front, SourceMap, compile_mapped};
 use opsmith_cob::decompile::assumed_target;
 use opsmith_cob::preprocess::Arena;
@@ -12,9 +13,11 @@ use opsmith_cob::{self as cob, Cob, Lexed, Options, Target, asm, inspect, like};
 use serde_json::json;
 use strum::VariantNames;
 
+use self::formatter::BosFormatter;
 use self::includes::Search;
+use crate::format::Formatter;
 use crate::job::foreign_target;
-use crate::toolchain::{Earlier, ListingStyle, Stage, unsupported};
+use crate::toolchain::{ASSUMED_TARGET, Earlier, ListingStyle, Stage, unsupported};
 use crate::{Form, Job, Product, Settings, Toolchain};
 
 /// The unit scripts of Total Annihilation, TA: Kingdoms and Spring/Recoil.
@@ -191,6 +194,22 @@ impl Toolchain for Bos {
             Settings { dialect, version, linear, angular, rounding, ..Settings::default() }
         };
         choices.into_iter().map(convert).collect()
+    }
+
+    fn rule_prefix(&self) -> &'static str {
+        "cob"
+    }
+
+    fn format(&self, job: &Job) -> Outcome<Vec<u8>> {
+        Outcome::from(Self::options(job)).and_then(|options| BosFormatter(job, options).format(job))
+    }
+
+    fn assumption(&self, job: &Job) -> Option<Diagnostic> {
+        let is_known = job.settings().target.is_some() || job.spring_mod().is_some();
+        let target = job.target().filter(|_| !is_known)?;
+        let message = format!("a compiled file does not name its engine; assuming `{target}`");
+        let help = "name it with `--target ta|tak|recoil`, or with `target` in opsmith.toml";
+        Some(Diagnostic::new(Severity::Info, ASSUMED_TARGET, message).help(help))
     }
 
     fn target_shown(&self, job: &Job) -> Option<&'static str> {

@@ -1,7 +1,10 @@
 //! BWL, the language of Byte Wars.
 
+mod formatter;
+
 use std::path::Path;
 
+use opsmith_base::lint::Rule;
 use opsmith_base::outline::Part;
 use opsmith_base::{Diagnostic, Outcome, SourceFile};
 use opsmith_bwl::decompile::decompile;
@@ -11,6 +14,8 @@ use opsmith_bwl::{Locale, Options, Phase, Program, analyze, asm, format, inspect
 use opsmith_bytewars::replay::Player;
 use serde_json::{Value, json};
 
+use self::formatter::BwlFormatter;
+use crate::format::Formatter;
 use crate::toolchain::{Earlier, ListingStyle, Stage, unsupported};
 use crate::{Form, Job, Product, Toolchain};
 
@@ -91,6 +96,26 @@ impl Toolchain for Bwl {
 
     fn assemble(&self, job: &Job) -> Outcome<Product> {
         self.program(job, Form::Listing).map(|program| format::write(&program).into())
+    }
+
+    fn rules(&self) -> Vec<&'static Rule> {
+        opsmith_bwl::lint::RULES.iter().collect()
+    }
+
+    /// A compiled program is checked as the source that it decompiles to, if there is one.
+    fn lint(&self, job: &Job, form: Form) -> Vec<Diagnostic> {
+        let Outcome { value, diagnostics } = self.program(job, form);
+        let source = value.filter(|_| form == Form::Compiled).and_then(|it| decompile(&it).value);
+        let Some(source) = source else { return diagnostics.into_iter().collect() };
+        let findings = self.lint(&job.with_bytes(source.into_bytes()), Form::Source);
+        findings
+            .into_iter()
+            .map(|finding| Diagnostic { labels: Vec::new(), fix: None, ..finding })
+            .collect()
+    }
+
+    fn format(&self, job: &Job) -> Outcome<Vec<u8>> {
+        BwlFormatter(settings(job).1).format(job)
     }
 
     fn info(&self, job: &Job) -> Outcome<Value> {

@@ -1,5 +1,6 @@
 //! TorqueScript and DSO.
 
+mod formatter;
 pub mod run;
 pub mod sandbox;
 
@@ -15,6 +16,8 @@ use opsmith_torque::target::TARGETS;
 use opsmith_torque::{Dso, Target, asm, decompile, inspect};
 use serde_json::{Value, json};
 
+use self::formatter::TorqueFormatter;
+use crate::format::Formatter;
 use crate::job::foreign_target;
 use crate::toolchain::{Earlier, ListingStyle, Stage, unsupported};
 use crate::{Form, Job, Product, Toolchain};
@@ -89,6 +92,10 @@ impl Toolchain for Torque {
                 job.note_target(dso.target.name);
                 dso.to_bytes().into()
             })
+    }
+
+    fn format(&self, job: &Job) -> Outcome<Vec<u8>> {
+        Outcome::from(options(job)).and_then(|options| TorqueFormatter(job, options).format(job))
     }
 
     fn info(&self, job: &Job) -> Outcome<Value> {

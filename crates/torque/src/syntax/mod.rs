@@ -1,6 +1,7 @@
 //! TorqueScript source: tokens, the tree, and the parser that serves every tool.
 
 pub mod ast;
+pub mod layout;
 mod lexer;
 pub mod literal;
 mod operator;

@@ -7,11 +7,10 @@ use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
 use anyhow::Result;
-use opsmith::base::{Diagnostic, Severity};
+use opsmith::Form;
 use opsmith::cob_vm::{DEFAULT_BUDGET, Fault, Plan, Profile, Program, Record, Simulation};
 use opsmith::inputs::Input;
 use opsmith::languages::bos::Bos;
-use opsmith::{Form, Job};
 use serde_json::{Value, json};
 
 use self::plan::PortSetting;
@@ -45,7 +44,7 @@ pub fn run(verb: &Run, shared: &Shared, inputs: &[Input], reporter: &mut Reporte
         let mut report = Report::of(input, &project, |job, report| {
             program = report.absorb(Bos::program(job, input.form));
             if input.form == Form::Compiled && !shared.quiet {
-                report.diagnostics.extend(assumption(job));
+                report.diagnostics.extend(input.language.assumption(job));
             }
         });
         if let Some(program) = program {
@@ -60,16 +59,6 @@ pub fn run(verb: &Run, shared: &Shared, inputs: &[Input], reporter: &mut Reporte
         reporter.add(report)?;
     }
     Ok(())
-}
-
-/// A note on the target, if nothing states it.
-fn assumption(job: &Job) -> Option<Diagnostic> {
-    let options = Bos::options(job).ok()?;
-    let message = format!("a compiled file does not name its engine; assuming `{}`", job.target()?);
-    options.stated.target.or(options.configured.target).is_none().then(|| {
-        Diagnostic::new(Severity::Info, "assumed-target", message)
-            .help("name it with `--target ta|tak|recoil`, or with `target` in opsmith.toml")
-    })
 }
 
 struct Session<'a> {
