@@ -15,7 +15,10 @@ import { SPEEDS, type Playback } from "./playback";
 import { Timeline, type TimelineOptions } from "./Timeline";
 import { START } from "./trace";
 
-function commandsOf(playback: Playback) {
+/** What the smallest step of a machine is called. */
+type Step = "instruction" | "statement";
+
+function commandsOf(playback: Playback, step: Step = "instruction") {
   const command = (name: CommandName, keys: string[], run: () => void): Shortcut => ({
     keys,
     label: () => text()[name],
@@ -23,8 +26,8 @@ function commandsOf(playback: Playback) {
   });
   return {
     toggle: command("playOrPause", ["K", "F8"], () => playback.toggle()),
-    stepOn: command("instructionForward", [".", "F10"], () => playback.stepInstruction(1)),
-    stepBack: command("instructionBack", [",", "F7"], () => playback.stepInstruction(-1)),
+    stepOn: command(`${step}Forward`, [".", "F10"], () => playback.stepInstruction(1)),
+    stepBack: command(`${step}Back`, [",", "F7"], () => playback.stepInstruction(-1)),
     tickOn: command("tickForward", ["L"], () => playback.stepTick(1)),
     tickBack: command("tickBack", ["J"], () => playback.stepTick(-1)),
     markOn: command("markForward", ["N"], () => playback.stepMark(1)),
@@ -40,19 +43,20 @@ type CommandName = {
 }[keyof Texts];
 
 /** The keys that work the transport. */
-export function transportShortcuts(playback: Playback): Shortcut[] {
-  return Object.values(commandsOf(playback));
+export function transportShortcuts(playback: Playback, step?: Step): Shortcut[] {
+  return Object.values(commandsOf(playback, step));
 }
 
 interface Props extends TimelineOptions {
   playback: Playback;
+  step?: Step;
   /** Gives the play button the focus when a dialog opens. */
   autofocus?: boolean;
 }
 
 /** Play, pause, steps in both directions, speed and the timeline. */
-export function Transport({ playback, autofocus, ...timeline }: Props) {
-  const commands = commandsOf(playback);
+export function Transport({ playback, step, autofocus, ...timeline }: Props) {
+  const commands = commandsOf(playback, step);
   const playing = playback.playing.value;
   const button = ({ keys, label, run }: Shortcut) => ({
     label: label(),
