@@ -63,4 +63,4 @@ pub use simulation::Simulation;
 pub use trace::{Event, Order, Record};
 pub use track::{Channel, Freedom};
 pub use unit::{DEFAULT_BUDGET, Look, Pose, Unit};
-pub use world::World;
+pub use world::{TOP_SPEED, World};

@@ -1,5 +1,6 @@
 //! A script that is ready to run.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
@@ -9,6 +10,9 @@ use opsmith_cob::format::Name;
 use opsmith_cob::preprocess::NoIncludes;
 use opsmith_cob::{Cob, Lexed, Options, Settings, Target, call_ins, decompile};
 
+use crate::LUA_PORTS;
+use crate::code::{Action, Operands, Service, Source};
+use crate::ports::{self, GAME_FRAME, GROUND_HEIGHT, LUA0, PIECE_XZ};
 use crate::rules::Rules;
 use crate::translate::{Code, translate};
 
@@ -111,6 +115,26 @@ impl Program {
     /// The index of a static, in any letter case.
     pub fn static_index(&self, name: &str) -> Option<usize> {
         self.statics.iter().position(|known| known.eq_ignore_ascii_case(name))
+    }
+
+    /// The ports that the script reads with no argument to learn its unit's state, in order.
+    pub fn state_ports(&self) -> Vec<i32> {
+        let is_state = |port: i32| {
+            let is_luas = self.rules.has_lua && (LUA0..LUA0 + LUA_PORTS as i32).contains(&port);
+            let is_computed = ports::compute(self.target, port, [0; 4]).is_some();
+            !is_luas
+                && !is_computed
+                && !(PIECE_XZ..=GROUND_HEIGHT).contains(&port)
+                && port != GAME_FRAME
+        };
+        let read = self.code.steps.iter().filter_map(|step| match step.action {
+            Action::Service(
+                Service::Get,
+                Operands { left: Source::Constant(port), right: Source::Constant(0), .. },
+            ) => Some(port),
+            _ => None,
+        });
+        read.filter(|&port| is_state(port)).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// The function that holds a word of the code.

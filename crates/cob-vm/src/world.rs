@@ -17,7 +17,9 @@ pub(crate) const OTHER_UNIT: i32 = 2;
 const LAST_ID: i32 = 500;
 const GROUND: i32 = 50 << 16;
 pub(crate) const HEIGHT: i32 = 20 << 16;
-pub(crate) const TOP_SPEED: i32 = 2 << 16;
+
+/// What `CURRENT_SPEED` reads while the stand-in game moves a unit.
+pub const TOP_SPEED: i32 = 2 << 16;
 
 /// The unit's packed place on the map, and the other unit's.
 const HOME: i32 = 1000 << 16 | 1000;
