@@ -118,8 +118,12 @@ impl<B: Brain> Room<B> {
             .filter(|(index, thing)| *index != shooter && thing.is_monster && !thing.is_removed);
         let targets = monsters.map(|(index, thing)| (Some(index), thing.position));
         let targets = std::iter::once((None, world.player.position)).chain(targets);
-        match targets.filter(|(_, at)| is_in_the_way(*at)).min_by_key(|(_, at)| from.distance(*at))
-        {
+        let struck =
+            targets.filter(|(_, at)| is_in_the_way(*at)).min_by_key(|(_, at)| from.distance(*at));
+        let end = struck
+            .map_or_else(|| map::wall_ahead(from, heading, world.is_door_open()), |(_, at)| at);
+        self.world.things[shooter].last_shot = Some((self.world.tick, end));
+        match struck {
             Some((Some(monster), _)) => {
                 self.hit(monster, "monsterhit")?;
                 self.announce(shooter, "hitmonster")

@@ -48,6 +48,11 @@ impl Area {
     pub fn contains(self, point: Point) -> bool {
         (self.0.x..self.1.x).contains(&point.x) && (self.0.y..self.1.y).contains(&point.y)
     }
+
+    /// The point inside that is nearest to another.
+    pub(super) fn nearest(self, to: Point) -> Point {
+        point(to.x.clamp(self.0.x, self.1.x - 1), to.y.clamp(self.0.y, self.1.y - 1))
+    }
 }
 
 impl Point {
@@ -105,6 +110,12 @@ pub(super) fn is_free(point: Point, is_door_open: bool) -> bool {
 pub(super) fn is_in_sight(from: Point, to: Point, is_door_open: bool) -> bool {
     let mut samples = (SAMPLE_GAP..from.distance(to)).step_by(SAMPLE_GAP as usize);
     samples.all(|length| is_free(from.towards(to, length), is_door_open))
+}
+
+/// About where a straight line first meets a wall.
+pub(super) fn wall_ahead(from: Point, heading: i32, is_door_open: bool) -> Point {
+    let mut samples = (1..).map(|sample| from.moved(heading, sample * SAMPLE_GAP));
+    samples.find(|&point| !is_free(point, is_door_open)).unwrap_or(from)
 }
 
 /// Where the `nth` instance of a type starts. Those that stand still are on the player's route.

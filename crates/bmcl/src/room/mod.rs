@@ -4,7 +4,9 @@
 mod actions;
 pub mod map;
 mod player;
+mod recording;
 mod trace;
+mod watch;
 mod world;
 
 use std::sync::Arc;
@@ -15,8 +17,10 @@ use crate::brain::Brain;
 use crate::codes;
 use crate::interface::{self, ENERGY, EventId, INIT};
 use crate::program::Program;
-pub use player::Player;
+pub use player::{Order, Player, SIGHT_RANGE};
+pub use recording::{Intervention, Recording, Tape};
 pub use trace::{Fact, Record};
+pub use watch::{Transition, Watcher};
 use world::Caller;
 pub use world::{Thing, World};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use opsmith_base::Diagnostic;
 
-use super::map::{self, DOORWAY, Point, point};
+use super::map::{self, DOORWAY, FLOOR, Point, point};
 use super::{FULL_ENERGY, Room};
 use crate::brain::Brain;
 
@@ -26,7 +26,20 @@ const RHYTHM: u32 = 16;
 const PATIENCE: u32 = 24;
 const TOUCH_RADIUS: i32 = 16;
 /// How far monsters see, and the player shoots.
-const RANGE: i32 = 224;
+pub const SIGHT_RANGE: i32 = 224;
+
+/// What a user can make the player do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// Leave the route, walk straight to a point, and stay. A wall ends the walk.
+    WalkTo(Point),
+    /// Leave the route, and stand at a point at once. Nothing happens if it is in a wall.
+    StandAt(Point),
+    /// Start the route again.
+    Patrol,
+    /// Shoot at monsters, or hold fire.
+    Shoot(bool),
+}
 
 /// The player.
 #[derive(Clone, Debug)]
@@ -37,6 +50,12 @@ pub struct Player {
     pub energy: i32,
     /// The keys that the player holds.
     pub keys: BTreeSet<i32>,
+    /// Where the player has been sent; `None` on the route.
+    pub errand: Option<Point>,
+    /// Whether the player shoots at the nearest monster in sight.
+    pub shoots: bool,
+    /// The tick and the end of the last shot.
+    pub last_shot: Option<(u64, Point)>,
     /// The index in the route of the next goal.
     goal: usize,
     ticks_at_door: u32,
@@ -48,6 +67,9 @@ impl Default for Player {
             position: ROUTE[0],
             energy: FULL_ENERGY,
             keys: BTreeSet::new(),
+            errand: None,
+            shoots: true,
+            last_shot: None,
             goal: 1,
             ticks_at_door: 0,
         }
@@ -55,9 +77,21 @@ impl Default for Player {
 }
 
 impl Player {
+    pub(super) fn obey(&mut self, order: Order, is_door_open: bool) {
+        match order {
+            Order::WalkTo(goal) => self.errand = Some(FLOOR.nearest(goal)),
+            Order::StandAt(place) if map::is_free(place, is_door_open) => {
+                (self.position, self.errand) = (place, Some(place));
+            }
+            Order::StandAt(_) => {}
+            Order::Patrol => (self.position, self.goal, self.errand) = (ROUTE[0], 1, None),
+            Order::Shoot(shoots) => self.shoots = shoots,
+        }
+    }
+
     /// Takes a step, and tells whether the player knocks on the door instead.
     fn walk(&mut self, is_door_open: bool) -> bool {
-        let next = self.position.towards(ROUTE[self.goal], SPEED);
+        let next = self.position.towards(self.errand.unwrap_or(ROUTE[self.goal]), SPEED);
         let is_blocked = !map::is_free(next, is_door_open || DOORWAY.contains(self.position));
         if is_blocked {
             self.ticks_at_door += 1;
@@ -68,7 +102,7 @@ impl Player {
         if gives_up || self.position == ROUTE[self.goal] {
             self.goal = (self.goal + 1) % ROUTE.len();
         }
-        self.ticks_at_door % RHYTHM == 1
+        self.ticks_at_door % RHYTHM == 1 && DOORWAY.contains(next)
     }
 }
 
@@ -92,7 +126,8 @@ impl<B: Brain> Room<B> {
             let distance = thing.position.distance(player);
             let (senses, event) = if thing.is_monster {
                 (
-                    distance <= RANGE && map::is_in_sight(thing.position, player, is_door_open),
+                    distance <= SIGHT_RANGE
+                        && map::is_in_sight(thing.position, player, is_door_open),
                     "seeplayer",
                 )
             } else {
@@ -105,8 +140,10 @@ impl<B: Brain> Room<B> {
                 self.announce(instance, event)?;
             }
         }
-        match nearest {
+        match nearest.filter(|_| self.world.player.shoots) {
             Some((_, monster)) if self.world.tick.is_multiple_of(RHYTHM.into()) => {
+                let target = self.world.things[monster].position;
+                self.world.player.last_shot = Some((self.world.tick, target));
                 self.hit(monster, "playerhit")
             }
             _ => Ok(()),

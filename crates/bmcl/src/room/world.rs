@@ -28,8 +28,17 @@ pub struct Thing {
     /// Whether it has died or removed itself.
     pub is_removed: bool,
     /// Whether the player was in its sight, or touched it, in the last tick.
-    pub(super) senses_player: bool,
+    pub senses_player: bool,
+    /// The tick and the end of its last shot.
+    pub last_shot: Option<(u64, Point)>,
     pub(super) actions: Vec<Action>,
+}
+
+impl Thing {
+    /// The routines that started its actions that are under way.
+    pub fn actions(&self) -> impl Iterator<Item = ServiceId> {
+        self.actions.iter().map(|action| action.service)
+    }
 }
 
 /// The state of the game, apart from that of the scripts.

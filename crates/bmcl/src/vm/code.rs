@@ -28,8 +28,17 @@ pub(super) enum Op {
     Leave(ContextId),
 }
 
-/// Each operation, with the offset in the source of its statement.
-pub(super) type Code = Vec<(Op, u32)>;
+/// An operation, and the statement that it is part of.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Placed {
+    pub op: Op,
+    /// Where the statement is in the source.
+    pub offset: u32,
+    /// Whether the statement starts with this operation.
+    pub is_first: bool,
+}
+
+pub(super) type Code = Vec<Placed>;
 
 pub(super) fn translate(routine: &Routine) -> Code {
     let mut translator = Translator { offset: routine.name.start, ..Translator::default() };
@@ -49,13 +58,19 @@ struct Loop {
 struct Translator {
     code: Code,
     offset: u32,
+    is_at_start: bool,
     loops: Vec<Loop>,
     contexts: Vec<ContextId>,
 }
 
 impl Translator {
     fn push(&mut self, op: Op) {
-        self.code.push((op, self.offset));
+        let is_first = std::mem::take(&mut self.is_at_start);
+        self.code.push(Placed { op, offset: self.offset, is_first });
+    }
+
+    fn start_statement(&mut self, offset: u32) {
+        (self.offset, self.is_at_start) = (offset, true);
     }
 
     /// Adds a jump, always or on a truth, whose target [`Self::land`] gives later.
@@ -67,7 +82,7 @@ impl Translator {
     fn land(&mut self, jumps: impl IntoIterator<Item = usize>) {
         let here = self.code.len() as u32;
         for jump in jumps {
-            if let Op::Jump(target) | Op::JumpIf(_, target) = &mut self.code[jump].0 {
+            if let Op::Jump(target) | Op::JumpIf(_, target) = &mut self.code[jump].op {
                 *target = here;
             }
         }
@@ -75,7 +90,7 @@ impl Translator {
 
     fn block(&mut self, body: &[Statement]) {
         for statement in body {
-            self.offset = statement.span.start;
+            self.start_statement(statement.span.start);
             self.statement(&statement.kind);
         }
     }
@@ -118,7 +133,7 @@ impl Translator {
 
     /// Gives the jump that skips the body.
     fn arm(&mut self, arm: &Arm) -> usize {
-        self.offset = arm.span.start;
+        self.start_statement(arm.span.start);
         self.expression(&arm.condition);
         let skip = self.jump(Some(false));
         self.block(&arm.body);

@@ -2,7 +2,7 @@
 
 use opsmith_base::{Diagnostic, Span};
 
-use super::code::Op;
+use super::code::{Op, Placed};
 use super::{Happening, Host, Script};
 use crate::codes;
 use crate::interface::{EventId, STOP};
@@ -87,7 +87,24 @@ impl Instance {
 
     /// The offset in the source of the statement that runs next; `None` if no code is running.
     pub fn position(&self) -> Option<u32> {
-        self.running.calls.last().map(|call| self.op_at(call).1)
+        self.running.calls.last().map(|call| self.op_at(call).offset)
+    }
+
+    /// As [`Self::position`], but only if no part of that statement has run yet.
+    pub fn starting_statement(&self) -> Option<u32> {
+        let next = self.op_at(self.running.calls.last()?);
+        next.is_first.then_some(next.offset)
+    }
+
+    /// The routine and the locals of each call, outermost first: those of the running code, or
+    /// else those of the code that waits.
+    pub fn calls(&self) -> impl Iterator<Item = (RoutineId, &[i32])> {
+        let is_waiting = self.running.calls.is_empty() && self.situation.wait().is_some();
+        let thread = if is_waiting { &self.waiting } else { &self.running };
+        thread.calls.iter().map(|call| {
+            let count = self.object().routines[call.routine as usize].locals.len();
+            (call.routine, &thread.stack[call.base..][..count])
+        })
     }
 
     /// Raises an event, and runs until control goes back to the game.
@@ -118,7 +135,7 @@ impl Instance {
     /// Takes one step, and tells whether there is more to run. A runaway is dropped, with an error.
     pub fn step(&mut self, host: &mut dyn Host) -> Result<bool, Diagnostic> {
         let Some(&call) = self.running.calls.last() else { return Ok(false) };
-        let (op, offset) = self.op_at(&call);
+        let Placed { op, offset, .. } = self.op_at(&call);
         self.steps += 1;
         if self.steps > self.script.step_limit {
             return Err(self.runaway(
@@ -136,7 +153,7 @@ impl Instance {
         Ok(!self.running.calls.is_empty())
     }
 
-    fn op_at(&self, call: &Call) -> (Op, u32) {
+    fn op_at(&self, call: &Call) -> Placed {
         self.script.code[self.object][call.routine as usize][call.next_op]
     }
 

@@ -6,6 +6,7 @@ mod differential;
 mod hosts;
 mod language;
 mod limits;
+mod recording;
 mod room;
 mod support;
 mod versus_c;
