@@ -66,6 +66,11 @@ impl Events {
         self.pending.values().map(|(_, event)| event)
     }
 
+    /// The id and time of each event, in the order in which they will run.
+    pub fn in_order(&self) -> impl Iterator<Item = (u32, u64, &Event)> {
+        self.queue.keys().filter_map(|&(time, Reverse(id))| Some((id, time, self.get(id)?)))
+    }
+
     pub fn memory(&self) -> usize {
         let arguments = self.iter().flat_map(|event| &event.arguments).map(Value::memory);
         arguments.sum::<usize>() + self.pending.len() * 2 * size_of::<(u64, Event)>()

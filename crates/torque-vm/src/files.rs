@@ -67,6 +67,10 @@ impl Files {
         written.map(|file| file.content.clone()).or_else(|| host.read_file(path))
     }
 
+    pub fn is_written(&self, path: &str) -> bool {
+        self.written.contains_key(&path.to_lowercase())
+    }
+
     pub fn time(&self, host: &mut dyn Host, path: &str) -> Option<Duration> {
         let written = self.written.get(&path.to_lowercase());
         written.map(|file| file.time).or_else(|| host.file_time(path))

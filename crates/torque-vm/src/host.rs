@@ -1,10 +1,13 @@
 //! What the machine asks of the game that it runs in.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bstr::{BStr, BString, ByteVec};
-use opsmith_base::Diagnostic;
 use opsmith_base::limits::MAX_FILE_BYTES;
+use opsmith_base::{Diagnostic, SourceFile};
+
+use crate::Machine;
 
 /// Where a line that a script prints belongs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +63,19 @@ pub trait Host {
     fn file_paths(&mut self) -> Vec<String> {
         Vec::new()
     }
+
+    /// The source that a debugger shows for a script or a `.dso`. A [recording] runs it in place of
+    /// the file, and names places by it.
+    ///
+    /// [recording]: crate::debug::Recording
+    fn shown_source(&mut self, path: &str) -> Option<Arc<SourceFile>> {
+        let saved = self.read_file(path).filter(|_| !path.ends_with(".dso"))?;
+        Some(SourceFile::from_saved(path, &saved))
+    }
+
+    /// Hears that a statement of a shown source is about to run. Only the machine of a recording
+    /// tells, so other runs pay nothing for it.
+    fn before_statement(&mut self, _machine: &mut Machine) {}
 }
 
 /// A host that keeps the first 64 MiB of what scripts print, and has its files in memory.

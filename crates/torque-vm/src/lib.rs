@@ -18,6 +18,8 @@
 //! ```
 
 mod builtins;
+pub mod console;
+pub mod debug;
 mod decode;
 mod elements;
 mod events;
@@ -38,5 +40,5 @@ mod value;
 pub use files::game_path;
 pub use game::StandIn;
 pub use host::{GameCall, Host, Stream, Transcript};
-pub use load::INPUT_NAME;
+pub use load::{INPUT_NAME, Script};
 pub use machine::{Limits, Machine, Options, Stop, TICK_MILLISECONDS};

@@ -23,6 +23,20 @@ pub const INPUT_NAME: &str = "<input>";
 const CACHED_EVALS: usize = 1024;
 const CACHED_EVAL_BYTES: usize = 1024;
 
+/// A file to run.
+#[derive(Clone, Debug)]
+pub enum Script {
+    /// TorqueScript.
+    Source(Arc<SourceFile>),
+    /// A DSO file.
+    Compiled {
+        /// What warnings call it.
+        name: String,
+        /// Its content.
+        bytes: Vec<u8>,
+    },
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Compilation {
     /// Through a DSO, which loses the parameters that the file names nowhere else.
@@ -78,6 +92,20 @@ fn with_line_feeds(source: &Arc<SourceFile>) -> Arc<SourceFile> {
     SourceFile::new(source.name(), text)
 }
 
+/// Compiles a source for the machine to run.
+pub fn build(
+    source: &Arc<SourceFile>,
+    compilation: Compilation,
+    target: &'static Target,
+) -> Result<(Dso, Code), Vec<Diagnostic>> {
+    let target = Some(compilation.variant_of(target));
+    let options = Options { target, own_lines: true, marks_loop_ends: true, ..Options::default() };
+    let compiled = compile(&with_line_feeds(source), &options);
+    let dso = compiled.into_result().map_err(|found| found.to_vec())?;
+    let code = dso.decode().expect("the compiler makes well-formed code");
+    Ok((dso, code))
+}
+
 impl Machine {
     pub(crate) fn compile(
         &mut self,
@@ -85,21 +113,29 @@ impl Machine {
         compilation: Compilation,
     ) -> Result<Rc<Function>, Vec<Diagnostic>> {
         self.budget.charge(source.text().len() * 4 + 200);
-        let source = &with_line_feeds(source);
-        let target = Some(compilation.variant_of(self.options.target));
-        let options = Options { target, own_lines: true, ..Options::default() };
-        let dso = compile(source, &options).into_result().map_err(|found| found.to_vec())?;
-        let code = dso.decode().expect("the compiler makes well-formed code");
-        self.decode((&dso, &code), source.name(), Some(source)).map_err(|error| vec![error])
+        let (dso, code) = build(source, compilation, self.options.target)?;
+        self.decode((&dso, &code), Origin::of_source(source, false)).map_err(|error| vec![error])
+    }
+
+    /// Compiles a file that a debugger, if there is one, can show and stop in.
+    pub(crate) fn compile_shown(
+        &mut self,
+        source: &Arc<SourceFile>,
+    ) -> Result<Rc<Function>, Vec<Diagnostic>> {
+        let Some(builds) = &self.builds else {
+            return self.compile(source, Compilation::of_file(source.name()));
+        };
+        // A replay must count the same steps, whether or not the file was built before.
+        self.budget.charge(source.text().len() + 200);
+        let (dso, code) = &*builds.get(source, self.options.target)?;
+        self.decode((dso, code), Origin::of_source(source, true)).map_err(|error| vec![error])
     }
 
     pub(crate) fn decode(
         &mut self,
         file: (&Dso, &Code),
-        name: &str,
-        source: Option<&Arc<SourceFile>>,
+        origin: Origin,
     ) -> Result<Rc<Function>, Diagnostic> {
-        let origin = Origin { name: name.to_owned(), source: source.cloned() };
         decode::decode(file, origin, &mut self.names).map(Rc::new)
     }
 
@@ -141,24 +177,39 @@ impl Machine {
     }
 
     fn load_source(&mut self, host: &mut dyn Host, path: &str) -> Option<Rc<Function>> {
-        let source = SourceFile::from_saved(path, &self.files.read(host, path)?);
-        let compiled = self.compile(&source, Compilation::of_file(path));
+        let compiled = match self.shown_source(host, path) {
+            Some(source) => self.compile_shown(&source),
+            None => {
+                let source = SourceFile::from_saved(path, &self.files.read(host, path)?);
+                self.compile(&source, Compilation::of_file(path))
+            }
+        };
         self.or_warn(host, compiled)
+    }
+
+    fn shown_source(&self, host: &mut dyn Host, path: &str) -> Option<Arc<SourceFile>> {
+        (self.builds.is_some() && !self.files.is_written(path)).then(|| host.shown_source(path))?
     }
 
     fn load_compiled(&mut self, host: &mut dyn Host, path: &str) -> Option<Rc<Function>> {
         let bytes = self.files.read(host, path)?;
-        self.budget.charge(bytes.len() * 4);
+        self.budget.charge_bytes(bytes.len());
         let version = self.options.target.version;
         if !bytes.starts_with(&version.to_le_bytes()) {
             self.warn(host, "wrong-version", |_| format!("`{path}` is not of version {version}"));
             return None;
         }
+        if let Some(source) = self.shown_source(host, path) {
+            let compiled = self.compile_shown(&source);
+            return self.or_warn(host, compiled);
+        }
+        self.budget.charge(bytes.len() * 4);
         let read = Dso::read(&bytes).map_err(|mut error| {
             error.message = format!("in `{path}`: {}", error.message);
             error
         });
-        let decoded = read.and_then(|(dso, code)| self.decode((&dso, &code), path, None));
+        let decoded =
+            read.and_then(|(dso, code)| self.decode((&dso, &code), Origin::compiled(path)));
         self.or_warn(host, decoded.map_err(|error| vec![error]))
     }
 

@@ -9,13 +9,15 @@ use foldhash::{HashMap, HashSet};
 use opsmith_base::{Diagnostic, SourceFile};
 use opsmith_torque::{Dso, Target};
 
+use crate::debug::Builds;
 use crate::elements::Elements;
 use crate::events::Events;
 use crate::files::Files;
-use crate::load::{Compilation, EvalCache, INPUT_NAME};
+use crate::load::{Compilation, EvalCache, INPUT_NAME, Script};
 use crate::names::{Names, Symbol};
 use crate::namespaces::Namespaces;
 use crate::objects::{Class, FIRST_DATABLOCK, ObjectId, Objects};
+use crate::program::Origin;
 use crate::run::{Budget, Frame};
 use crate::tags::Tags;
 use crate::value::Value;
@@ -128,6 +130,8 @@ pub struct Machine {
     pub(crate) files: Files,
     pub(crate) random_state: i32,
     pub(crate) evaluated: EvalCache,
+    /// Set under a debugger.
+    pub(crate) builds: Option<Builds>,
     pub(crate) stand_ins: BTreeMap<StandIn, u64>,
     /// The file, line and kind of each warning that has been given.
     pub(crate) warned: HashSet<(String, u32, &'static str)>,
@@ -168,6 +172,7 @@ impl Machine {
             files: Files::default(),
             random_state: options.seed as i32,
             evaluated: EvalCache::default(),
+            builds: None,
             stand_ins: BTreeMap::new(),
             warned: HashSet::default(),
         };
@@ -182,8 +187,7 @@ impl Machine {
         host: &mut dyn Host,
         source: &Arc<SourceFile>,
     ) -> Result<(), Stop> {
-        let function =
-            self.compile(source, Compilation::of_file(source.name())).map_err(Stop::Error)?;
+        let function = self.compile_shown(source).map_err(Stop::Error)?;
         self.enter(|machine| machine.run_outside(host, function)).map(drop)
     }
 
@@ -195,8 +199,16 @@ impl Machine {
         dso: &[u8],
     ) -> Result<(), Stop> {
         let (dso, code) = Dso::read(dso)?;
-        let function = self.decode((&dso, &code), name, None)?;
+        let function = self.decode((&dso, &code), Origin::compiled(name))?;
         self.enter(|machine| machine.run_outside(host, function)).map(drop)
+    }
+
+    /// Runs a source or a compiled file.
+    pub fn run(&mut self, host: &mut dyn Host, script: &Script) -> Result<(), Stop> {
+        match script {
+            Script::Source(source) => self.run_source(host, source),
+            Script::Compiled { name, bytes } => self.run_compiled(host, name, bytes),
+        }
     }
 
     /// Runs statements, as `eval` does, and gives what they `return`.
@@ -235,6 +247,11 @@ impl Machine {
         self.enter(|machine| machine.run_events(host, end))?;
         self.events.now = end;
         Ok(())
+    }
+
+    /// What it was made with; `trace` may have changed since.
+    pub fn options(&self) -> Options {
+        self.options
     }
 
     /// The simulated time, in milliseconds.

@@ -34,6 +34,18 @@ pub struct Function {
 pub struct Origin {
     pub name: String,
     pub source: Option<Arc<SourceFile>>,
+    /// Whether each statement starts with [`Operation::Announce`].
+    pub is_watched: bool,
+}
+
+impl Origin {
+    pub fn compiled(name: &str) -> Self {
+        Self { name: name.to_owned(), source: None, is_watched: false }
+    }
+
+    pub fn of_source(source: &Arc<SourceFile>, is_watched: bool) -> Self {
+        Self { name: source.name().to_owned(), source: Some(Arc::clone(source)), is_watched }
+    }
 }
 
 /// Code that computes a number.
@@ -211,6 +223,8 @@ pub enum Operation {
     AddObject {
         is_root: bool,
     },
+    /// Tells the host that a statement starts. Only code under a debugger has it.
+    Announce,
 }
 
 impl Operation {

@@ -7,7 +7,8 @@ use std::path::Path;
 use bstr::ByteSlice;
 use opsmith_base::SourceFile;
 use opsmith_torque::compile::{Options, compile};
-use opsmith_torque_vm::{Machine, Stop, Transcript};
+use opsmith_torque_vm::debug::{Builds, LineKind, Recording};
+use opsmith_torque_vm::{Host, Machine, Script, Stop, Transcript};
 
 fn check_every_script(run: impl Fn(&mut Machine, &mut Transcript, &[u8]) -> Result<(), Stop>) {
     let folders = ["tests/scripts", "../torque/tests/cases"]
@@ -37,5 +38,21 @@ fn compiled_files_print_what_the_engine_prints() {
     check_every_script(|machine, host, saved| {
         let dso = compile(&SourceFile::from_saved("a.cs", saved), &Options::default());
         machine.run_compiled(host, "a.cs.dso", &dso.into_result().unwrap().to_bytes())
+    });
+}
+
+#[test]
+fn recordings_print_what_the_engine_prints() {
+    check_every_script(|_, host, saved| {
+        let script = Script::Source(SourceFile::from_saved("a.cs", saved));
+        let files = Transcript::default();
+        let mut run = Recording::new(script, Default::default(), files, Builds::default()).unwrap();
+        run.record(1000);
+        for line in &run.tape().lines {
+            if let LineKind::Printed(stream) = line.kind {
+                host.print(stream, &line.text);
+            }
+        }
+        Ok(())
     });
 }

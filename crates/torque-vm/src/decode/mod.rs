@@ -131,10 +131,14 @@ impl<'a> Translator<'a> {
                 self.out.barrier = self.out.built.len();
                 starts[self.next] = self.out.barrier;
             }
+            let pairs_left = pairs.len();
             while let [pair, later @ ..] = pairs
                 && pair.address <= instruction.address
             {
                 (self.out.line, pairs) = (pair.line, later);
+            }
+            if self.file.origin.is_watched && pairs.len() < pairs_left {
+                self.out.emit(Operation::Announce);
             }
             self.next += 1;
             self.translate_step(instruction)?;

@@ -86,15 +86,19 @@ impl Budget {
 }
 
 impl Machine {
-    /// Does one call from outside, with a fresh allowance of steps.
+    /// Does one call from outside, with a fresh allowance of steps. One that a debugger makes
+    /// between two statements shares the allowance of the paused code, and leaves that intact.
     pub(crate) fn enter(&mut self, work: impl FnOnce(&mut Self) -> Value) -> Result<BString, Stop> {
         self.budget.settle();
-        self.budget.used = 0;
+        if self.budget.nesting == 0 {
+            self.budget.used = 0;
+        }
+        let (floats, uints) = (self.floats.len(), self.uints.len());
         let result = work(self);
         self.place_error();
         self.budget.settle();
-        self.floats.clear();
-        self.uints.clear();
+        self.floats.truncate(floats);
+        self.uints.truncate(uints);
         match self.budget.halt.take() {
             Some(Halt::Stopped(stop)) => Err(stop),
             _ => Ok(result.to_bstring()),
@@ -160,7 +164,7 @@ impl Machine {
             .fail(Diagnostic::error("depth-limit", message).help("a recursion may never end"));
     }
 
-    fn memory(&self) -> usize {
+    pub(crate) fn memory(&self) -> usize {
         let extras = self.frames.iter().filter_map(|frame| frame.extras.as_deref());
         let locals = extras.clone().flat_map(|extras| extras.locals.values());
         let values = self.stack.iter().chain(&self.globals).chain(locals).map(Value::memory);

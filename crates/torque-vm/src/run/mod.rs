@@ -3,6 +3,7 @@
 mod budget;
 mod call;
 mod construct;
+mod inspect;
 mod invoke;
 mod numeric;
 mod place;
@@ -15,11 +16,15 @@ use foldhash::HashMap;
 
 pub use self::budget::Budget;
 use self::construct::NewObject;
+pub use self::inspect::RunningCall;
 use crate::names::Symbol;
 use crate::namespaces::{Body, Entry, EntryId};
 use crate::program::{Definition, Function, Operation, Text, Wanted};
 use crate::value::Value;
 use crate::{Host, Machine};
+
+/// The steps that it costs a debugger to note a statement.
+const ANNOUNCEMENT_STEPS: usize = 16;
 
 /// A running function, file or `eval`.
 #[derive(Clone)]
@@ -155,9 +160,18 @@ impl Machine {
                         next = *target;
                     }
                 }
+                Operation::Announce => self.announce(host, next),
                 _ => self.perform(operation),
             }
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn announce(&mut self, host: &mut dyn Host, next: usize) {
+        self.frame_mut().next = next;
+        self.budget.charge(ANNOUNCEMENT_STEPS);
+        host.before_statement(self);
     }
 
     /// Does an operation that neither jumps nor calls.

@@ -145,9 +145,14 @@ impl Machine {
         name
     }
 
-    /// Locals belong to the innermost running function.
+    /// Locals belong to the innermost running function at or beneath a frame.
+    #[inline]
+    pub(super) fn owner_of_locals(&self, frame: usize) -> usize {
+        self.frames[..=frame].iter().rposition(|frame| frame.entry.is_some()).unwrap_or(0)
+    }
+
     fn locate_local(&self, name: Symbol) -> Location {
-        let owner = self.frames.iter().rposition(|frame| frame.entry.is_some()).unwrap_or(0);
+        let owner = self.owner_of_locals(self.frames.len() - 1);
         let frame = &self.frames[owner];
         match frame.function.as_ref().and_then(|function| function.slots.get(&name)) {
             Some(slot) => Location::Stack(frame.base as u32 + slot),

@@ -16,7 +16,7 @@ const SHOWN_FRAMES: usize = 8;
 
 impl Frame {
     /// The file and line of the last operation; the line is 0 where the file does not record it.
-    fn place(&self) -> Option<(&Origin, u32)> {
+    pub(super) fn place(&self) -> Option<(&Origin, u32)> {
         let function = self.function.as_ref()?;
         Some((&function.origin, function.lines[self.next.saturating_sub(1)]))
     }

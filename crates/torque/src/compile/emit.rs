@@ -47,6 +47,7 @@ pub(super) struct Emitter<'pass, 'a> {
     exits: Option<Exits>,
     /// Jumps to the ends of the `if`s, `switch`es and case tests being compiled.
     pending: Vec<Hole>,
+    marks_loop_ends: bool,
 }
 
 /// Gives `None` if the code outgrows any file, as a `switch` that repeats a long subject can.
@@ -54,6 +55,7 @@ pub(super) fn emit(
     items: &[Item],
     constants: &mut Constants,
     source_bytes: usize,
+    marks_loop_ends: bool,
 ) -> Option<Output> {
     let output = Output {
         code: Vec::with_capacity(source_bytes / 2),
@@ -62,7 +64,8 @@ pub(super) fn emit(
         functions: Vec::new(),
     };
     let numbering = constants.target.numbering;
-    let mut emitter = Emitter { constants, numbering, output, exits: None, pending: Vec::new() };
+    let mut emitter =
+        Emitter { constants, numbering, output, exits: None, pending: Vec::new(), marks_loop_ends };
     for item in items {
         match item {
             Item::Statement(statement) => emitter.statement(statement),
@@ -196,7 +199,7 @@ impl Emitter<'_, '_> {
             }
             StatementKind::Loop(parts) => {
                 self.line(statement.line);
-                self.repeat(parts);
+                self.repeat(parts, statement.line);
             }
         }
     }
@@ -253,7 +256,7 @@ impl Emitter<'_, '_> {
         self.op(Opcode::JumpIfNot).hole()
     }
 
-    fn repeat(&mut self, parts: &Loop) {
+    fn repeat(&mut self, parts: &Loop, line: u32) {
         parts.init.iter().for_each(|init| self.expr(init, Type::None));
         let skip = (parts.form != LoopForm::Do).then(|| self.jump_unless(&parts.test));
         let top = self.here();
@@ -261,6 +264,9 @@ impl Emitter<'_, '_> {
         self.block(&parts.body);
         let exits = std::mem::replace(&mut self.exits, outer).unwrap_or_default();
         exits.continues.into_iter().for_each(|hole| self.land(hole));
+        if self.marks_loop_ends {
+            self.line(line);
+        }
         parts.step.iter().for_each(|step| self.expr(step, Type::None));
         let wanted = parts.test.test_type();
         self.expr(&parts.test, wanted);

@@ -29,6 +29,8 @@ pub struct Options<'a> {
     pub like: Option<&'a Record>,
     /// Whether line pairs hold the source's own lines, even where `//@dso` comments record others.
     pub own_lines: bool,
+    /// Whether the step and test that end each turn of a loop get a line pair, as in no game.
+    pub marks_loop_ends: bool,
 }
 
 impl Options<'_> {
@@ -60,7 +62,8 @@ pub fn compile(source: &Arc<SourceFile>, options: &Options) -> Outcome<Dso> {
     let mut constants =
         Constants::new(&arena, symbols, target, record.build(target), &record.padding);
     fill::fill(items, &mut constants, source, &mut diagnostics);
-    let Some(mut output) = emit::emit(items, &mut constants, source.text().len()) else {
+    let emitted = emit::emit(items, &mut constants, source.text().len(), options.marks_loop_ends);
+    let Some(mut output) = emitted else {
         let message = format!("the code would take more than {} MiB", MAX_FILE_BYTES >> 20);
         diagnostics.push(Diagnostic::error("too-large", message).help("split the file"));
         return diagnostics.fail();

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use opsmith_base::Diagnostic;
 use opsmith_torque::Target;
-use opsmith_torque_vm::{Host, Machine, Options, Stop};
+use opsmith_torque_vm::{Host, Machine, Options, Script, Stop};
 
 use super::sandbox::Sandbox;
 use super::{Torque, read, source_target, stated_target};
@@ -44,17 +44,18 @@ impl<C: Host> Session<C> {
 
     /// Runs a source, a compiled file or a listing.
     pub fn run(&mut self, job: &Job, form: Form) -> Result<(), Stop> {
-        let (Self { machine, host }, name) = (self, job.path.to_string_lossy());
-        match form {
-            Form::Source => machine.run_source(host, &job.source()),
-            Form::Compiled => machine.run_compiled(host, &name, &job.bytes),
-            Form::Listing => {
-                let assembled = Torque.assemble(job).into_result();
-                let compiled = assembled.map_err(|errors| Stop::Error(errors.to_vec()))?;
-                machine.run_compiled(host, &name, &compiled.bytes)
-            }
-        }
+        self.machine.run(&mut self.host, &script(job, form).map_err(Stop::Error)?)
     }
+}
+
+/// A source, a compiled file or a listing, as the machine takes it.
+pub fn script(job: &Job, form: Form) -> Result<Script, Vec<Diagnostic>> {
+    let bytes = match form {
+        Form::Source => return Ok(Script::Source(job.source())),
+        Form::Compiled => job.bytes.clone(),
+        Form::Listing => Torque.assemble(job).into_result().map_err(|found| found.to_vec())?.bytes,
+    };
+    Ok(Script::Compiled { name: job.path.to_string_lossy().into_owned(), bytes })
 }
 
 /// The machine's seed for any number. Its generator never leaves 0, so seeds are folded into the
