@@ -4,6 +4,7 @@ mod bmcl;
 mod bwl;
 mod cob;
 mod cob_vm;
+mod lint;
 mod measure;
 mod table;
 mod torque;
@@ -27,6 +28,9 @@ enum Task {
     /// The COB machine: runs over real files, and benchmarks
     #[command(subcommand)]
     CobVm(cob_vm::Task),
+    /// The noise and the speed of lint, in any language
+    #[command(subcommand)]
+    Lint(lint::Task),
     /// Time the BMCL compiler on long scripts
     BmclSpeed(bmcl::Speed),
     /// Build the workbench
@@ -43,6 +47,7 @@ fn main() -> Result<()> {
         Task::Binary => println!("{}", measure::opsmith_binary()?.display()),
         Task::CobVm(task) => task.run()?,
         Task::Cob(task) => task.run()?,
+        Task::Lint(task) => task.run()?,
         Task::Torque(task) => task.run()?,
         Task::TorqueVmSpeed(bench) => bench.run()?,
         Task::Web(task) => task.run()?,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use opsmith_base::lint::Rule;
 use opsmith_base::outline::Part;
-use opsmith_base::{Diagnostic, Outcome};
+use opsmith_base::{Diagnostic, Label, Outcome};
 
 use crate::{Job, Settings};
 
@@ -166,6 +166,12 @@ pub trait Toolchain: Sync {
     /// A note for the user, if the target of a job on a compiled file was only a guess.
     fn assumption(&self, _job: &Job) -> Option<Diagnostic> {
         None
+    }
+
+    /// Where the code is written that a game's log or a finding names as `place`. The label's
+    /// message is the function.
+    fn locate(&self, _job: &Job, _form: Form, _place: &str) -> Outcome<Label> {
+        unsupported(self.name(), "offsets to look up")
     }
 
     /// The target that a compiled file, or the mod around it, shows.
