@@ -36,7 +36,7 @@ export default defineConfig(
         {
           patterns: [
             {
-              group: ["**/bytewars/**", "**/generated/**"],
+              group: ["**/bytewars/**", "**/mods/**", "**/generated/**"],
               message: "The shell knows no language.",
             },
           ],

@@ -14,10 +14,10 @@ use crate::measure::root;
 
 #[derive(clap::Subcommand)]
 pub enum Web {
-    /// Build only the WebAssembly module and its bindings, into web/generated
-    Wasm,
+    /// Build only the WebAssembly modules and their bindings, into web/generated
+    Wasm(Care),
     /// Build the site (web/dist/site) and the single file (web/dist/single/index.html)
-    Build,
+    Build(Care),
     /// Build, then replace the copy of the site that `opsmith serve` embeds
     Embed,
     /// Fail if the embedded copy was built from other sources than the present ones
@@ -26,12 +26,25 @@ pub enum Web {
     Matches { count: usize },
 }
 
+#[derive(clap::Args, Clone, Copy, Default)]
+pub struct Care {
+    /// Do not optimise, and leave out the single file: a quick build for development
+    #[arg(long)]
+    dev: bool,
+}
+
+impl Care {
+    fn profile(self) -> &'static str {
+        if self.dev { "wasm-dev" } else { "release" }
+    }
+}
+
 impl Web {
     pub fn run(&self) -> Result<()> {
         match self {
-            Self::Wasm => wasm::build(),
-            Self::Build => build(),
-            Self::Embed => build().and_then(|()| embed::write()),
+            Self::Wasm(care) => wasm::build(care.profile()),
+            Self::Build(care) => build(*care),
+            Self::Embed => build(Care::default()).and_then(|()| embed::write()),
             Self::Check => embed::check(),
             Self::Matches { count } => matches::print(*count),
         }
@@ -49,12 +62,12 @@ fn files(top: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths.into_iter().filter(|path| path.is_file()).collect())
 }
 
-fn build() -> Result<()> {
-    wasm::build()?;
+fn build(care: Care) -> Result<()> {
+    wasm::build(care.profile())?;
     if !folder().join("node_modules").exists() {
         npm(&["ci"])?;
     }
-    npm(&["run", "build"])
+    npm(&["run", if care.dev { "build:site" } else { "build" }])
 }
 
 fn npm(arguments: &[&str]) -> Result<()> {

@@ -11,7 +11,7 @@ import type { Course } from "./lessons/course";
 import { LESSONS } from "./lessons/lessons";
 import { text } from "./messages";
 import type { Session } from "./session";
-import { EXTENSIONS, linkTo, openLocalFile, save } from "./transfer";
+import { EXTENSIONS, linkTo, openDropped, save } from "./transfer";
 
 interface Props {
   session: Session;
@@ -37,7 +37,8 @@ export function TopBar({ session, course, shortcuts, isHelpOpen }: Props) {
   const open = {
     label: text().open,
     detail: EXTENSIONS.join(" "),
-    run: () => chooseFiles(EXTENSIONS, (file) => void openLocalFile(session, file)),
+    run: () =>
+      chooseFiles({ accept: EXTENSIONS.join(",") }, (files) => openDropped(session, files)),
   };
   const saves = (["bwl", "bwc", "bwa", "bwr"] as const).map((form) => ({
     label: text().save[form],
@@ -48,7 +49,7 @@ export function TopBar({ session, course, shortcuts, isHelpOpen }: Props) {
   const share = async () => (link.value = await linkTo(session));
   return (
     <>
-      <Header title="Byte Wars" emblem={EMBLEM}>
+      <Header title="Byte Wars" emblem={EMBLEM} hasSound>
         <Menu
           icon={GraduationCap}
           label={text().lessons}

@@ -1,7 +1,7 @@
 import { useSignal, type Signal } from "@preact/signals";
 import { Gamepad2, Play } from "lucide-preact";
 import type { ComponentType } from "preact";
-import { useCallback, useMemo } from "preact/hooks";
+import { useCallback, useEffect, useMemo } from "preact/hooks";
 import { transportShortcuts } from "../shell/debugger/Transport";
 import { EditorPane } from "../shell/editor/EditorPane";
 import { useDroppedFiles } from "../shell/files";
@@ -20,7 +20,7 @@ import { MachinePanel } from "./panels/Machine";
 import { BytecodePanel, StagePanel } from "./panels/Stages";
 import { Session } from "./session";
 import { TopBar } from "./TopBar";
-import { openLink, openLocalFile, save } from "./transfer";
+import { openDropped, openLink, save } from "./transfer";
 import "./styles/layout.css";
 import "./styles/panels.css";
 import "./styles/game.css";
@@ -53,7 +53,8 @@ function Workspace({ session, course }: { session: Session; course: Course }) {
   const isHelpOpen = useSignal(false);
   const shortcuts = useMemo(() => shortcutsOf(session, isHelpOpen), [session]);
   useShortcuts(shortcuts);
-  useDroppedFiles(useCallback((file) => void openLocalFile(session, file), [session]));
+  useDroppedFiles(useCallback((arrivals) => openDropped(session, arrivals), [session]));
+  useEffect(() => () => session.leave(), [session]);
   const tabs = TABS.map((id) => ({ id, title: text().panels[id] }));
   return (
     <div

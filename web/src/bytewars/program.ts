@@ -1,5 +1,5 @@
-import type { Jump } from "../shell/debugger/JumpArrows";
-import type { Analysis, Problem, Word } from "../shell/editor/service";
+import { jumpsOf, type Jump } from "../shell/debugger/JumpArrows";
+import type { Problem, Vocabulary, Word } from "../shell/editor/service";
 import type { Language } from "../shell/language";
 import { RowSpans, type Span } from "../shell/pointing";
 import type { RowSource } from "../shell/ui/LinkedList";
@@ -8,7 +8,7 @@ import { text } from "./messages";
 import { reference } from "./reference";
 
 /** One compilation of the editor's text, in the shapes that the shell's editor and panels take. */
-export class Program implements Analysis {
+export class Program implements Vocabulary {
   readonly compilation: Compilation;
   readonly succeeded: boolean;
   readonly problems: Problem[];
@@ -88,11 +88,7 @@ export class Program implements Analysis {
   }
 
   jumps(): Jump[] {
-    const triples = this.compilation.jumps();
-    return Array.from({ length: triples.length / 3 }, (_, index) => {
-      const [from = 0, to = 0, lane = 0] = triples.subarray(index * 3, index * 3 + 3);
-      return { from, to, lane };
-    });
+    return jumpsOf(this.compilation.jumps());
   }
 }
 

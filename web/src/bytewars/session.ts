@@ -2,6 +2,7 @@ import { batch, computed, effect, signal } from "@preact/signals";
 import { Playback } from "../shell/debugger/playback";
 import { isSame, START } from "../shell/debugger/trace";
 import { Documents } from "../shell/documents";
+import { completion, hoverHelp } from "../shell/editor/assistance";
 import { Editor } from "../shell/editor/editor";
 import { language } from "../shell/language";
 import { owned } from "../shell/signals";
@@ -93,7 +94,7 @@ export class Session {
     breakpointLines: this.breakpoints.lines,
     present: this.present,
     trail: this.trailLines,
-    syntax,
+    assistance: () => [syntax, completion(this.program), hoverHelp(this.program)],
   });
 
   constructor() {
@@ -113,6 +114,13 @@ export class Session {
       chosen.value = hovered.value = undefined;
       this.editor.reveal(span);
     });
+  }
+
+  /** Stops the match, when another workspace takes the page. */
+  leave(): void {
+    this.countdown.value = 0;
+    this.isGameOpen.value = false;
+    this.playback.pause();
   }
 
   /** The source of an instruction of the match, unless the text has changed since. */

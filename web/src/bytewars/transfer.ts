@@ -2,8 +2,9 @@
 
 import { batch } from "@preact/signals";
 import { START } from "../shell/debugger/trace";
-import { saveFile } from "../shell/files";
+import { saveFile, type Dropped } from "../shell/files";
 import { makeLink, takeLink } from "../shell/link";
+import { openAsMod } from "../shell/navigation";
 import { announce, reportFailure } from "../shell/ui/Notices";
 import { maxFileBytes, openFile } from "./core";
 import { text } from "./messages";
@@ -36,7 +37,18 @@ function receive(session: Session, { name, source, level, seed, optimize, rival 
   });
 }
 
-export async function openLocalFile(session: Session, file: File): Promise<void> {
+/** Opens programs. Anything else, such as a folder or an archive, goes to the workspace of mods. */
+export function openDropped(session: Session, dropped: Dropped[]): void {
+  if (dropped.every(isProgram)) for (const file of dropped) void openLocalFile(session, file);
+  else openAsMod(dropped);
+}
+
+function isProgram(item: Dropped): item is File {
+  const extension = /\.[^.]*$/.exec(item.name.toLowerCase())?.[0] ?? ".bwl";
+  return item instanceof File && [...EXTENSIONS, ".txt"].includes(extension);
+}
+
+async function openLocalFile(session: Session, file: File): Promise<void> {
   try {
     if (file.size > maxFileBytes()) throw new Error(text().tooLarge(file.name));
     const opened = openFile(file.name, new Uint8Array(await file.arrayBuffer()));

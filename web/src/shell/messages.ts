@@ -5,6 +5,7 @@ export const text = translated(
   {
     cannotStart: (cause: string) => `The workbench could not start: ${cause}`,
     close: "Close",
+    workspaces: "Workspaces",
     lightTheme: "Switch to the light theme",
     darkTheme: "Switch to the dark theme",
     mute: "Mute sound",
@@ -51,6 +52,7 @@ export const text = translated(
   {
     cannotStart: (cause) => `No se pudo iniciar el taller: ${cause}`,
     close: "Cerrar",
+    workspaces: "Espacios de trabajo",
     lightTheme: "Cambiar al tema claro",
     darkTheme: "Cambiar al tema oscuro",
     mute: "Silenciar",

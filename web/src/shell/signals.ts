@@ -7,7 +7,9 @@ const GRACE_MILLISECONDS = 500;
  * Like `computed`, for a value that lives in WebAssembly memory: each is freed soon after it is
  * replaced, since the garbage collector does not feel that memory filling.
  */
-export function owned<T extends { free: () => void }>(create: () => T): ReadonlySignal<T> {
+export function owned<T extends { free: () => void } | undefined>(
+  create: () => T,
+): ReadonlySignal<T> {
   let latest: T | undefined;
   return computed(() => {
     const replaced = latest;

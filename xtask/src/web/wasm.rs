@@ -1,4 +1,4 @@
-//! Compiles the core to WebAssembly and generates its bindings.
+//! Compiles the WebAssembly modules and generates their bindings.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -10,30 +10,42 @@ use wasm_bindgen_cli_support::Bindgen;
 use super::{folder, succeed};
 use crate::measure::root;
 
-const TARGET: &str = "wasm32-unknown-unknown";
+pub const TARGET: &str = "wasm32-unknown-unknown";
 
 /// Names the folder of a second Rust toolchain, for when the usual one lacks the target.
 const TOOLCHAIN_VARIABLE: &str = "OPSMITH_WASM_TOOLCHAIN";
 
-pub fn build() -> Result<()> {
+/// Each module's package, and its name in `web/generated`.
+pub const MODULES: [(&str, &str); 2] = [("opsmith-wasm", "core"), ("opsmith-wasm-mods", "mods")];
+
+/// Room for the deepest nesting that the parsers and machines allow. The default is 1 MiB.
+const STACK_BYTES: usize = 16 << 20;
+
+pub fn build(profile: &str) -> Result<()> {
     // A folder of its own, so that two toolchains do not rebuild each other's macros.
     let output = root().join("target/wasm");
+    let mut flags = path_remappings();
+    flags.push(format!("-Clink-arg=-zstack-size={STACK_BYTES}"));
     let mut cargo = cargo()?;
-    cargo.current_dir(root()).env("CARGO_ENCODED_RUSTFLAGS", path_remappings().join("\x1f"));
+    cargo.current_dir(root()).env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     // The bindings generator reads a section that stripping would remove.
     cargo.env("CARGO_PROFILE_RELEASE_STRIP", "debuginfo");
-    cargo.args(["build", "--quiet", "--release", "--package", "opsmith-wasm", "--target", TARGET]);
+    cargo.args(["build", "--quiet", "--profile", profile, "--target", TARGET]);
+    cargo.args(MODULES.iter().flat_map(|(package, _)| ["--package", package]));
     succeed(cargo.arg("--target-dir").arg(&output)).with_context(|| {
         format!("the build needs `rustup target add {TARGET}`, or {TOOLCHAIN_VARIABLE}")
     })?;
-    Bindgen::new()
-        .input_path(output.join(TARGET).join("release/opsmith_wasm.wasm"))
-        .out_name("core")
-        .web(true)?
-        .typescript(true)
-        .remove_name_section(true)
-        .omit_default_module_path(true)
-        .generate(folder().join("generated"))
+    let built = output.join(TARGET).join(profile);
+    MODULES.iter().try_for_each(|(package, name)| {
+        Bindgen::new()
+            .input_path(built.join(package.replace('-', "_")).with_extension("wasm"))
+            .out_name(name)
+            .web(true)?
+            .typescript(true)
+            .remove_name_section(profile == "release")
+            .omit_default_module_path(true)
+            .generate(folder().join("generated"))
+    })
 }
 
 fn cargo() -> Result<Command> {

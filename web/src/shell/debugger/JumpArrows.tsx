@@ -11,6 +11,14 @@ export interface Jump {
   lane: number;
 }
 
+/** Reads flat triples of row, target row and lane. */
+export function jumpsOf(triples: Uint32Array): Jump[] {
+  return Array.from({ length: triples.length / 3 }, (_, index) => {
+    const [from = 0, to = 0, lane = 0] = triples.subarray(index * 3, index * 3 + 3);
+    return { from, to, lane };
+  });
+}
+
 interface Props {
   jumps: readonly Jump[];
   /** The rows on screen. */

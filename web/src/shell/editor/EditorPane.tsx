@@ -8,7 +8,7 @@ import type { Analysis } from "./service";
 
 interface Props {
   editor: Editor;
-  analysis: ReadonlySignal<Analysis>;
+  analysis: ReadonlySignal<Pick<Analysis, "problems">>;
 }
 
 /** The editor, with its problems listed beneath. */

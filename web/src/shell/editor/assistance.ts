@@ -10,9 +10,10 @@ import { hoverTooltip, type EditorView } from "@codemirror/view";
 import type { ReadonlySignal } from "@preact/signals";
 import { h, render } from "preact";
 import { Prose } from "../ui/Prose";
-import type { Analysis, Problem } from "./service";
+import type { Analysis, Problem, Vocabulary } from "./service";
 
-function prose(sentence: string): HTMLElement {
+/** A tooltip's text, in which `backticks` mark code. */
+export function prose(sentence: string): HTMLElement {
   const element = document.createElement("div");
   element.className = "editor-note";
   render(h(Prose, { children: sentence }), element);
@@ -25,7 +26,7 @@ function isInComment(analysis: Analysis, position: number): boolean {
     .some(({ kind }) => kind === "comment");
 }
 
-export function completion(analysis: ReadonlySignal<Analysis>) {
+export function completion(analysis: ReadonlySignal<Vocabulary>) {
   const complete = (context: CompletionContext) => {
     const typed = context.matchBefore(/\w+/);
     if (typed ? /^\d/.test(typed.text) : !context.explicit) return null;
@@ -46,7 +47,7 @@ export function completion(analysis: ReadonlySignal<Analysis>) {
   return autocompletion({ override: [complete] });
 }
 
-export function hoverHelp(analysis: ReadonlySignal<Analysis>) {
+export function hoverHelp(analysis: ReadonlySignal<Vocabulary>) {
   return hoverTooltip(({ state }, position) => {
     const range = state.wordAt(position);
     if (!range || isInComment(analysis.peek(), range.to)) return null;

@@ -1,14 +1,14 @@
 import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, type StateEffect } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import type { ReadonlySignal, Signal } from "@preact/signals";
-import type { Documents } from "../documents";
+import type { Documents, OpenDocument } from "../documents";
 import { text } from "../messages";
 import { chosen, hovered, pointed, type Span } from "../pointing";
 import { steady } from "../signals";
-import { completion, hoverHelp, underlineProblems } from "./assistance";
+import { underlineProblems } from "./assistance";
 import { breakpointGutter, setBreakpoints } from "./breakpoints";
 import { highlighting } from "./highlighting";
 import { marksField, setMarks, type Marks } from "./marks";
@@ -18,7 +18,7 @@ const ORIGIN = "editor";
 
 /** What a workspace gives the editor. */
 export interface EditorModel {
-  documents: Documents;
+  documents: { current: ReadonlySignal<OpenDocument>; edit: Documents["edit"] };
   /** Always of the open document's present text. */
   analysis: ReadonlySignal<Analysis>;
   /** What pointing at a position means, such as the token there. */
@@ -29,8 +29,8 @@ export interface EditorModel {
   present: ReadonlySignal<Span | undefined>;
   /** The lines that have just run. */
   trail: ReadonlySignal<readonly number[]>;
-  /** The language's rules for comments and indentation. */
-  syntax: Extension;
+  /** What the open document's language adds: comments, indentation, completion and hover text. */
+  assistance: () => Extension;
 }
 
 const TAB_LEAVES_MILLISECONDS = 60_000;
@@ -51,6 +51,9 @@ export class Editor {
   private shown = { name: "", source: "" };
   /** Another document starts with no marks; these put them back. */
   private markRefreshers: (() => void)[] = [];
+  /** The documents shown before, by name, with their undo history and their place. */
+  private readonly earlier = new Map<string, { state: EditorState; place: StateEffect<unknown> }>();
+  private readonly subscriptions: (() => void)[] = [];
 
   constructor(private readonly model: EditorModel) {
     this.view = new EditorView({
@@ -63,15 +66,14 @@ export class Editor {
     });
     this.follow(model.documents.current, (document) => {
       if (document.name === this.shown.name && document.source === this.shown.source) return;
-      this.shown = document;
-      this.view.setState(
-        EditorState.create({ doc: document.source, extensions: this.extensions() }),
-      );
-      this.view.scrollDOM.scrollTo(0, 0);
-      chosen.value = undefined;
-      for (const refresh of this.markRefreshers) refresh();
+      this.show(document);
     });
     this.followMarks();
+  }
+
+  destroy(): void {
+    for (const unsubscribe of this.subscriptions.splice(0)) unsubscribe();
+    this.view.destroy();
   }
 
   /** Puts the text cursor on a span. */
@@ -84,6 +86,22 @@ export class Editor {
   reveal({ from }: Span): void {
     if (from > this.view.state.doc.length) return;
     this.view.dispatch({ effects: EditorView.scrollIntoView(from, { yMargin: 48 }) });
+  }
+
+  private show(document: OpenDocument): void {
+    const { view } = this;
+    this.earlier.set(this.shown.name, { state: view.state, place: view.scrollSnapshot() });
+    this.shown = document;
+    const earlier = this.earlier.get(document.name);
+    if (document.name !== "" && earlier?.state.doc.toString() === document.source) {
+      view.setState(earlier.state);
+      view.dispatch({ effects: earlier.place });
+    } else {
+      view.setState(EditorState.create({ doc: document.source, extensions: this.extensions() }));
+      view.scrollDOM.scrollTo(0, 0);
+    }
+    chosen.value = undefined;
+    for (const refresh of this.markRefreshers) refresh();
   }
 
   private edit(source: string): void {
@@ -103,10 +121,10 @@ export class Editor {
       isQueued = true;
       queueMicrotask(() => {
         isQueued = false;
-        apply(value.peek());
+        if (this.subscriptions.length > 0) apply(value.peek());
       });
     };
-    value.subscribe(refresh);
+    this.subscriptions.push(value.subscribe(refresh));
     return refresh;
   }
 
@@ -155,16 +173,14 @@ export class Editor {
   }
 
   private extensions(): Extension {
-    const { analysis, breakpointLines, syntax } = this.model;
+    const { analysis, breakpointLines, assistance } = this.model;
     return [
-      syntax,
+      assistance(),
       EditorView.lineWrapping,
       history(),
       closeBrackets(),
       bracketMatching(),
       highlighting(analysis),
-      completion(analysis),
-      hoverHelp(analysis),
       breakpointGutter(breakpointLines),
       marksField,
       this.pointing(),

@@ -28,5 +28,9 @@ export interface Analysis {
   problems: Problem[];
   /** The pieces that overlap a range, in order. Each is styled by the class `syntax-KIND`. */
   highlights: (range: Span) => (Span & { kind: string })[];
+}
+
+/** The analysis of a language whose words mean the same wherever they stand. */
+export interface Vocabulary extends Analysis {
   words: () => Word[];
 }

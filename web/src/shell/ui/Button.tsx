@@ -9,6 +9,7 @@ interface Props {
   primary?: boolean;
   disabled?: boolean;
   autofocus?: boolean;
+  "aria-pressed"?: boolean;
   /** The key that does the same, for the tooltip. */
   shortcut?: string;
   /** The id of a popover to open. */

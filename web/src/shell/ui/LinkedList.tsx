@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { chosen, hovered, pointed, type RowSpans } from "../pointing";
-import { ROW_HEIGHT, useRowWindow } from "./useRowWindow";
+import { useRowWindow } from "./useRowWindow";
 
 /** What one panel lists. Only the rows on screen are asked for. */
 export interface RowSource<Row> {
@@ -30,7 +30,9 @@ interface Props<Row> {
 export function LinkedList<Row>(props: Props<Row>) {
   const { label, source, draw, present, follow, backdrop } = props;
   const id = useId();
-  const { list, height, pageRows, first, count, reveal, onScroll } = useRowWindow(source.length);
+  const { list, height, first, count, rowsStyle, reveal, moveBy, onScroll } = useRowWindow(
+    source.length,
+  );
   const [cursor, setCursor] = useState(-1);
   const rows = useMemo(() => source.rows(first, count), [source, first, count]);
 
@@ -52,13 +54,9 @@ export function LinkedList<Row>(props: Props<Row>) {
     chosen.value = pointAt(index);
   };
   const onKeyDown = (event: KeyboardEvent) => {
-    const moves = { ArrowDown: 1, ArrowUp: -1, PageDown: pageRows, PageUp: -pageRows };
-    const move = { ...moves, Home: -Infinity, End: Infinity }[event.key];
-    if (move !== undefined && source.length > 0) {
-      const index = Math.max(0, Math.min(cursor + move, source.length - 1));
-      choose(index);
-      reveal(index);
-    } else if (["Enter", " ", "F9"].includes(event.key) && cursor >= 0) props.onActivate?.(cursor);
+    const moved = moveBy(event.key, cursor);
+    if (moved !== undefined) choose(moved);
+    else if (["Enter", " ", "F9"].includes(event.key) && cursor >= 0) props.onActivate?.(cursor);
     else return;
     event.preventDefault();
   };
@@ -76,10 +74,7 @@ export function LinkedList<Row>(props: Props<Row>) {
       onPointerLeave={() => (hovered.value = undefined)}
     >
       {source.length === 0 && <p class="empty">{props.empty}</p>}
-      <div
-        class="rows"
-        style={{ height: `${source.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` }}
-      >
+      <div class="rows" style={rowsStyle}>
         {rows.map((row, offset) => {
           const index = first + offset;
           return (

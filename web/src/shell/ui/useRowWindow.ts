@@ -27,7 +27,18 @@ export function useRowWindow(length: number) {
     // Scrolling now would lay the page out once for each panel.
     requestAnimationFrame(() => list.current?.scrollTo(0, wanted * ROW_HEIGHT));
   };
+  /** The row to which a key moves the cursor, brought into view; nothing for any other key. */
+  const moveBy = (key: string, cursor: number) => {
+    const moves = { ArrowDown: 1, ArrowUp: -1, PageDown: pageRows, PageUp: -pageRows };
+    const move = { ...moves, Home: -Infinity, End: Infinity }[key];
+    if (move === undefined || length === 0) return undefined;
+    const index = Math.max(0, Math.min(cursor + move, length - 1));
+    reveal(index);
+    return index;
+  };
   const onScroll = () => setScrolledRows(Math.floor((list.current?.scrollTop ?? 0) / ROW_HEIGHT));
 
-  return { list, height, pageRows, first, count, reveal, onScroll };
+  const rowsStyle = { height: `${length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` };
+
+  return { list, height, pageRows, first, count, rowsStyle, reveal, moveBy, onScroll };
 }

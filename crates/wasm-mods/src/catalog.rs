@@ -1,0 +1,96 @@
+//! Which files a mod has, and what kind each is.
+
+use std::path::{Path, PathBuf};
+
+use opsmith::{Form, Toolchain, languages};
+use wasm_bindgen::prelude::*;
+
+use crate::{OpenMod, name_of};
+
+/// What scripts include, and what names their settings and models.
+const SHARED_EXTENSIONS: &[&str] = &["h", "toml", "fbi"];
+
+/// Other text that mods hold. Search reads no other kind, since most of a mod is pictures.
+const TEXT_EXTENSIONS: &[&str] = &[
+    "bat", "c", "cfg", "csv", "hfl", "inc", "ini", "json", "lua", "md", "ota", "s", "spn", "tdf",
+    "txt", "xml",
+];
+
+/// The language and form of a script. BMCL's output is plain text, which nothing decompiles.
+pub fn script_kind(path: &Path) -> Option<(&'static dyn Toolchain, Form)> {
+    languages::of_path(path).filter(|_| !has_extension(path, &["s"]))
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+/// `source`, `compiled` or `listing`, if the name is that of a script.
+#[wasm_bindgen(js_name = formOf)]
+pub fn form_of(path: &str) -> Option<String> {
+    script_kind(Path::new(path)).map(|(_, form)| form.to_string())
+}
+
+/// Whether the name is that of an archive.
+#[wasm_bindgen(js_name = isArchive)]
+pub fn is_archive(path: &str) -> bool {
+    has_extension(Path::new(path), &["ufo"])
+}
+
+#[wasm_bindgen]
+impl OpenMod {
+    /// Every file, those in archives too.
+    pub fn paths(&self) -> Vec<String> {
+        self.paths_where(|_| true)
+    }
+
+    /// Every script, in any form.
+    pub fn scripts(&self) -> Vec<String> {
+        self.paths_where(|path| script_kind(path).is_some())
+    }
+
+    /// The small files that any script may need, and that are best fetched together.
+    #[wasm_bindgen(js_name = sharedFiles)]
+    pub fn shared_files(&self) -> Vec<String> {
+        self.paths_where(|path| has_extension(path, SHARED_EXTENSIONS))
+    }
+
+    /// The files whose text a search reads.
+    #[wasm_bindgen(js_name = searchableFiles)]
+    pub fn searchable_files(&self) -> Vec<String> {
+        self.paths_where(|path| {
+            let is_text = |extensions| has_extension(path, extensions);
+            script_kind(path).is_some() || is_text(SHARED_EXTENSIONS) || is_text(TEXT_EXTENSIONS)
+        })
+    }
+
+    /// What to show first: the first script, as its own source if the mod has that.
+    #[wasm_bindgen(js_name = firstFile)]
+    pub fn first_file(&self) -> Option<String> {
+        let first = PathBuf::from(self.scripts().into_iter().next()?);
+        let source = script_kind(&first)?.0.path_as(&first, Form::Source)?;
+        Some(name_of(&self.saved.find_file(&source).unwrap_or(first)))
+    }
+
+    /// The file that holds the source of this name: itself, or else its binary.
+    #[wasm_bindgen(js_name = fileOfSource)]
+    pub fn file_of_source(&self, source: &str) -> Option<String> {
+        let source = Path::new(source);
+        let binary = || script_kind(source)?.0.path_as(source, Form::Compiled);
+        let found = self.saved.find_file(source).or_else(|| self.saved.find_file(&binary()?));
+        found.as_deref().map(name_of)
+    }
+
+    /// Why archives, or files in them, are missing from the tree.
+    #[wasm_bindgen(js_name = archiveProblems)]
+    pub fn archive_problems(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+impl OpenMod {
+    fn paths_where(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<String> {
+        let paths = self.saved.files_under(Path::new(""));
+        paths.iter().filter(|path| is_wanted(path)).map(|path| name_of(path)).collect()
+    }
+}
