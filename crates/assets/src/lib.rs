@@ -1,1 +1,3 @@
 //! The archives and models of games. Bytes go in and out; nothing here opens a file.
+
+pub mod archive;

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use opsmith::bwl::Locale;
+use opsmith::files::Disk;
 use opsmith::inputs::{Found, Selection};
 use opsmith::{Form, Project, Settings, Toolchain, languages, settings};
 
@@ -16,7 +17,7 @@ pub struct Shared {
     /// The engine that will run the code
     #[arg(long, global = true, value_name = "NAME", value_parser = settings::parse_target)]
     pub target: Option<String>,
-    /// A further folder to search for includes
+    /// A further folder or archive to search for includes
     #[arg(short = 'I', long, global = true, value_name = "DIR")]
     pub include: Vec<PathBuf>,
     /// Define a macro
@@ -28,6 +29,9 @@ pub struct Shared {
     /// BWL: the human language of errors and stages, en or es
     #[arg(long, global = true, value_name = "NAME", value_parser = settings::parse_choice::<Locale>)]
     pub locale: Option<Locale>,
+    /// Do not search archives for scripts
+    #[arg(long, global = true)]
+    pub no_archives: bool,
     /// The number of threads [default: all cores]
     #[arg(short, long, global = true, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -60,7 +64,11 @@ impl Shared {
 
     /// The `searched` forms under `paths`; a file named directly may also have a `named` form.
     pub fn find(&self, paths: &[PathBuf], searched: &[Form], named: &[Form]) -> Found {
-        Selection { language: self.lang, searched, named }.find(paths)
+        let selection = Selection { language: self.lang, searched, named };
+        match self.no_archives {
+            true => selection.find_in(&Project::new(Disk, Settings::default()), paths),
+            false => selection.find(paths),
+        }
     }
 }
 

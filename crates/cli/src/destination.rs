@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use opsmith::base::Diagnostic;
+use opsmith::files::has_archive_name;
 use opsmith::inputs::Input;
 use opsmith::output::{self, Existing};
 use opsmith::{Form, Product, Project};
@@ -41,13 +42,14 @@ impl Destination {
     /// Plans outputs of `form`. Compiled files go beside their source by default, and text goes to
     /// standard output.
     pub fn new(
+        project: &Project,
         paths: &[PathBuf],
         inputs: &[Input],
         out: Option<&Path>,
         form: Form,
         existing: Existing,
     ) -> Result<Self> {
-        let is_one_file = matches!(paths, [path] if !path.is_dir());
+        let is_one_file = matches!(paths, [path] if !project.is_folder(path));
         let names_folder =
             |out: &Path| out.is_dir() || out.to_string_lossy().ends_with(['/', '\\']);
         let place = match out {
@@ -59,6 +61,7 @@ impl Destination {
             None if is_one_file => Place::StandardOutput,
             None => bail!("more than one file needs an output folder: name it with -o"),
         };
+        check_no_archive(&place, inputs, project)?;
         let mut destination = Self { place, form, existing, contested: HashSet::new() };
         destination.find_contested(inputs);
         Ok(destination)
@@ -128,6 +131,26 @@ impl Destination {
             }
         }
     }
+}
+
+/// Outputs never go into an archive, replace one, or pose as one.
+fn check_no_archive(place: &Place, inputs: &[Input], project: &Project) -> Result<()> {
+    match place {
+        Place::StandardOutput => {}
+        Place::BesideInput => {
+            if let Some(archive) = inputs.iter().find_map(|input| project.archive_of(&input.path)) {
+                bail!("cannot write into {}: name an output folder with -o", archive.display());
+            }
+        }
+        Place::File(out) | Place::Folder(out) => {
+            if has_archive_name(out) && !out.is_dir()
+                || output::check_outside_archives(out).is_err()
+            {
+                bail!("-o cannot name an archive: name a folder, and then `pack` that");
+            }
+        }
+    }
+    Ok(())
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {

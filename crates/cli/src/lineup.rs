@@ -86,10 +86,14 @@ pub fn first_match(player: Player) -> Replay {
 }
 
 fn open(path: &Path, project: &Project, report: &mut Report) -> Result<Option<Player>> {
-    ensure!(!path.is_dir(), "{} is a folder, but a match takes a program", path.display());
+    ensure!(
+        !project.is_folder(path),
+        "{} is a folder, but a match takes a program",
+        path.display()
+    );
     let named = &[Form::Compiled, Form::Listing];
     let selection = Selection { language: Some(&Bwl), searched: &[Form::Source], named };
-    let found = selection.find(&[path.to_owned()]);
+    let found = selection.find_in(project, &[path.to_owned()]);
     report.diagnostics.extend(found.problems.into_iter().map(|(_, problem)| problem));
     Ok(found.inputs.first().and_then(|input| player(input, project, report)))
 }

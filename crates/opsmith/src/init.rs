@@ -1,10 +1,10 @@
 //! Works out the settings file of a mod from its layout and from the binaries already there.
 
 use std::fmt::Write;
-use std::path::Path;
 
 use crate::diff::Pair;
 use crate::inputs::Input;
+use crate::layers::slashed;
 use crate::toolchain::Earlier;
 use crate::{Project, Settings};
 
@@ -36,10 +36,6 @@ pub fn examine(project: &Project, [source, compiled]: &Pair) -> Evidence {
         is_rebuilt: Some(rebuilt.value.is_some_and(|rebuilt| rebuilt.bytes == binary.bytes)),
         ..evidence
     }
-}
-
-fn slashed(path: &Path) -> String {
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 /// The target that most files show.

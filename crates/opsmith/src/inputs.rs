@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use opsmith_base::Diagnostic;
-use walkdir::WalkDir;
 
-use crate::files::{UNREADABLE, read_within_limit, unreadable};
-use crate::{Form, Job, Project, Toolchain, languages};
+use crate::files::{
+    Kind, UNREADABLE, UNSAFE_NAME, has_archive_name, read_within_limit, unreadable,
+};
+use crate::layers::is_game_archive;
+use crate::{Form, Job, Project, Settings, Toolchain, languages};
 
 /// A file to work on.
 #[derive(Clone)]
@@ -58,17 +60,26 @@ pub struct Found {
 }
 
 impl Selection<'_> {
-    /// Finds the files under `paths`. One folder is mirrored by its contents, and several paths
-    /// each by its own name.
+    /// [Finds](Self::find_in) files on the disk, and in the archives there.
     pub fn find(&self, paths: &[PathBuf]) -> Found {
+        self.find_in(&Project::on_disk(Settings::default()), paths)
+    }
+
+    /// Finds the files under `paths`. One folder or archive is mirrored by its contents, and several
+    /// paths each by its own name.
+    pub fn find_in(&self, project: &Project, paths: &[PathBuf]) -> Found {
         let mut found = Found::default();
         for path in paths {
             let name = PathBuf::from(path.file_name().unwrap_or_default());
-            if path.is_dir() {
-                self.search(path, if paths.len() > 1 { &name } else { Path::new("") }, &mut found);
+            if project.is_folder(path) {
+                let prefix = if paths.len() > 1 { &name } else { Path::new("") };
+                let first = found.inputs.len();
+                self.search(&Tree { project, root: path, prefix }, path, &mut found);
+                let inputs = &mut found.inputs[first..];
+                inputs.sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
                 continue;
             }
-            match self.classify(path) {
+            match self.classify(project, path) {
                 Ok((language, form)) => {
                     found.inputs.push(Input { path: path.clone(), relative: name, language, form });
                 }
@@ -78,12 +89,20 @@ impl Selection<'_> {
         found
     }
 
-    fn classify(&self, path: &Path) -> Result<(&'static dyn Toolchain, Form), Diagnostic> {
+    fn classify(
+        &self,
+        project: &Project,
+        path: &Path,
+    ) -> Result<(&'static dyn Toolchain, Form), Diagnostic> {
         if path != Path::new("-") {
-            path.metadata().map_err(|cause| unreadable(path, &cause))?;
+            project.files().kind(path).map_err(|cause| unreadable(path, &cause))?;
         }
         let wrong = |message: String| Diagnostic::error(UNREADABLE, message);
-        let signed = || languages::ALL.iter().find(|&&it| languages::has_signature(path, it));
+        let signed = || {
+            languages::ALL
+                .iter()
+                .find(|&&it| languages::has_signature(&**project.files(), path, it))
+        };
         let shown = languages::of_path(path).or_else(|| Some((*signed()?, Form::Source)));
         match (shown, self.language) {
             (Some((shown, form)), named) if named.is_none_or(|it| it.name() == shown.name()) => {
@@ -99,60 +118,86 @@ impl Selection<'_> {
         }
     }
 
-    fn search(&self, folder: &Path, prefix: &Path, found: &mut Found) {
-        let (first, mut unnamed) = (found.inputs.len(), Vec::new());
-        for entry in files_under(folder) {
+    /// Searches a folder and the archives in it. Beside loose scripts, a game's archive gives only
+    /// its compiled files: the sources in it are packed copies, which nobody edits or builds.
+    fn search(&self, tree: &Tree, folder: &Path, found: &mut Found) {
+        let first = found.inputs.len();
+        let mut archives = self.search_loose(tree, folder, found);
+        let mut selection = *self;
+        if found.inputs.len() > first {
+            selection.searched = &[Form::Compiled];
+            archives
+                .retain(|path| self.searched.contains(&Form::Compiled) && is_game_archive(path));
+        }
+        archives.sort_unstable();
+        for archive in archives {
+            if !matches!(tree.project.files().kind(&archive), Ok(Kind::File)) {
+                selection.search(tree, &archive, found);
+            }
+        }
+    }
+
+    /// Searches a folder, and gives the archives in it.
+    fn search_loose(&self, tree: &Tree, folder: &Path, found: &mut Found) -> Vec<PathBuf> {
+        let files = &**tree.project.files();
+        let (first, mut unnamed, mut archives) = (found.inputs.len(), Vec::new(), Vec::new());
+        let is_wanted =
+            |path: &Path| languages::of_path(path).is_some_and(|shown| self.wants(shown));
+        for entry in files.files_under(folder) {
             match entry {
                 Ok(path) => match languages::of_path(&path) {
-                    Some(shown) => found.inputs.extend(self.wanted(path, shown, folder, prefix)),
+                    Some(shown) if self.wants(shown) => {
+                        found.inputs.extend(tree.input(path, shown))
+                    }
+                    Some(_) => {}
+                    None if has_archive_name(&path) => archives.push(path),
                     None => unnamed.push(path),
                 },
+                Err((path, problem)) if problem.code == UNSAFE_NAME && !is_wanted(&path) => {}
                 Err(problem) => found.problems.push(problem),
             }
         }
+        // To look at the start of each other file in an archive would be to unpack it all.
+        if tree.project.archive_of(folder).is_some() {
+            return archives;
+        }
         // Other files are opened only where the tree shows the language, or shows none.
-        for &language in languages::ALL.iter().filter(|_| self.searched.contains(&Form::Source)) {
+        for &language in languages::ALL.iter().filter(|&&it| self.wants((it, Form::Source))) {
             let inputs = &found.inputs[first..];
             if inputs.is_empty()
                 || inputs.iter().any(|input| input.language.name() == language.name())
             {
                 let signed =
-                    unnamed.extract_if(.., |path| languages::has_signature(path, language));
-                let shown = (language, Form::Source);
+                    unnamed.extract_if(.., |path| languages::has_signature(files, path, language));
                 found
                     .inputs
-                    .extend(signed.filter_map(|path| self.wanted(path, shown, folder, prefix)));
+                    .extend(signed.filter_map(|path| tree.input(path, (language, Form::Source))));
             }
         }
-        found.inputs[first..].sort_unstable_by(|a, b| a.path.as_os_str().cmp(b.path.as_os_str()));
+        archives
     }
 
-    fn wanted(
-        &self,
-        path: PathBuf,
-        (language, form): (&'static dyn Toolchain, Form),
-        folder: &Path,
-        prefix: &Path,
-    ) -> Option<Input> {
-        let is_wanted = self.searched.contains(&form)
-            && self.language.is_none_or(|named| named.name() == language.name());
-        let relative = prefix.join(path.strip_prefix(folder).ok().filter(|_| is_wanted)?);
-        Some(Input { path, relative, language, form })
+    fn wants(&self, (language, form): (&'static dyn Toolchain, Form)) -> bool {
+        self.searched.contains(&form)
+            && self.language.is_none_or(|named| named.name() == language.name())
     }
 }
 
-/// The files under a folder that are not hidden, and the paths there that cannot be read.
-pub fn files_under(folder: &Path) -> impl Iterator<Item = Result<PathBuf, (PathBuf, Diagnostic)>> {
-    let is_shown = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    let walk = WalkDir::new(folder).follow_links(true).into_iter();
-    walk.filter_entry(is_shown).filter_map(move |entry| match entry {
-        Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
-        Err(error) => {
-            let path = error.path().unwrap_or(folder).to_owned();
-            let problem = unreadable(&path, &error.into());
-            Some(Err((path, problem)))
-        }
-    })
+/// A folder or archive that the user named.
+struct Tree<'a> {
+    project: &'a Project,
+    root: &'a Path,
+    /// Its own place in an output folder.
+    prefix: &'a Path,
+}
+
+impl Tree<'_> {
+    fn input(
+        &self,
+        path: PathBuf,
+        (language, form): (&'static dyn Toolchain, Form),
+    ) -> Option<Input> {
+        let relative = self.prefix.join(path.strip_prefix(self.root).ok()?);
+        Some(Input { path, relative, language, form })
+    }
 }

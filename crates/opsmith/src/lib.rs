@@ -33,6 +33,7 @@ pub mod init;
 pub mod inputs;
 pub mod job;
 pub mod languages;
+pub mod layers;
 pub mod lint;
 pub mod output;
 pub mod project;

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use opsmith_base::Diagnostic;
 
+use crate::files::has_archive_name;
 use crate::project::folder_of;
 
 /// What to do about a file that is already there.
@@ -26,12 +27,24 @@ pub fn write(path: &Path, bytes: &[u8], existing: Existing) -> Result<(), Diagno
         Ok(_) => write_over(path, bytes, existing),
     };
     written.map_err(|cause| match cause.kind() {
+        _ if let Err(refusal) = check_outside_archives(folder_of(path)) => refusal,
         io::ErrorKind::AlreadyExists if existing == Existing::Keep => {
             Diagnostic::error("exists", format!("{} already exists", path.display()))
                 .help("pass --force to replace it")
         }
         _ => Diagnostic::error("unwritable", format!("cannot write {}: {cause}", path.display())),
     })
+}
+
+/// Refuses a path that is an archive or lies in one. Only packing writes archives.
+pub fn check_outside_archives(path: &Path) -> Result<(), Diagnostic> {
+    let Some(archive) = path.ancestors().find(|above| has_archive_name(above) && above.is_file())
+    else {
+        return Ok(());
+    };
+    let message = format!("cannot write into the archive {}", archive.display());
+    Err(Diagnostic::error("unwritable", message)
+        .help("send the output elsewhere with -o, or `extract` the archive and `pack` it again"))
 }
 
 /// Writes to what an existing name stands for, so that a link or a device stays what it is.

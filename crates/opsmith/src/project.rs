@@ -9,19 +9,21 @@ use foldhash::HashMap;
 use opsmith_base::Diagnostic;
 use opsmith_cob::Lexed;
 
-use crate::files::{Disk, Files, unreadable};
+use crate::files::{Archives, Disk, Files, Kind, has_archive_name, unreadable};
+use crate::layers::{in_load_order, is_game_archive};
 use crate::settings::FILE_NAME;
 use crate::{Job, Settings};
 
 /// A view of a tree of files for one run. It remembers folders, settings files and headers, so
 /// make a new one after they change.
 pub struct Project {
-    files: Box<dyn Files>,
+    files: Arc<dyn Files>,
     flags: Settings,
     reads_settings_files: bool,
     /// Included files, each lexed once.
     pub(crate) headers: Memo<PathBuf, Result<Arc<Lexed>, Diagnostic>>,
     listings: Memo<PathBuf, Arc<Listing>>,
+    archives: Memo<PathBuf, Arc<[PathBuf]>>,
     surroundings: Memo<PathBuf, Result<Arc<Surroundings>, Diagnostic>>,
 }
 
@@ -52,19 +54,20 @@ impl Surroundings {
 }
 
 impl Project {
-    /// A project on the file system. `flags` win over any settings file.
+    /// A project on the file system and the archives in it. `flags` win over any settings file.
     pub fn on_disk(flags: Settings) -> Self {
-        Self::new(Disk, flags)
+        Self::new(Archives::new(Disk), flags)
     }
 
-    /// A project on any tree of files.
+    /// A project on any tree of files. Wrap them in [`Archives`] to have those opened.
     pub fn new(files: impl Files + 'static, flags: Settings) -> Self {
         Self {
-            files: Box::new(files),
+            files: Arc::new(files),
             flags,
             reads_settings_files: true,
             headers: Memo::default(),
             listings: Memo::default(),
+            archives: Memo::default(),
             surroundings: Memo::default(),
         }
     }
@@ -80,6 +83,36 @@ impl Project {
         &self.flags
     }
 
+    /// The files themselves.
+    pub fn files(&self) -> &Arc<dyn Files> {
+        &self.files
+    }
+
+    /// Whether a path names a folder, or an archive that can be read.
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.files.kind(path).is_ok_and(Kind::is_folder)
+    }
+
+    /// The one name of a file or folder.
+    pub fn canonical(&self, path: &Path) -> PathBuf {
+        self.files.canonical(path)
+    }
+
+    /// The archive that `path` is or lies in. Nothing there can be written.
+    pub fn archive_of<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        let is_archive = |above: &&Path| matches!(self.files.kind(above), Ok(Kind::Archive));
+        path.ancestors().filter(|above| has_archive_name(above)).filter(is_archive).last()
+    }
+
+    /// The archives that a game loads from a folder, the strongest first.
+    pub(crate) fn archives_in(&self, folder: &Path) -> Arc<[PathBuf]> {
+        self.archives.get(folder, || {
+            let listing = self.listing(folder);
+            let names = in_load_order(listing.iter().map(|(_, name)| &**name));
+            names.into_iter().map(|name| folder.join(name)).collect()
+        })
+    }
+
     /// The content of a file.
     pub fn read(&self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
         self.files.read(path).map_err(|cause| unreadable(path, &cause))
@@ -90,6 +123,15 @@ impl Project {
         let mut paths: Vec<_> = self.files.files_under(folder).into_iter().flatten().collect();
         paths.sort_unstable();
         paths
+    }
+
+    /// The same, with the files of each game's archive in place of the archive.
+    pub fn files_through(&self, folder: &Path) -> Vec<PathBuf> {
+        let opened = |path: PathBuf| match is_game_archive(&path) && self.is_folder(&path) {
+            true => self.files_through(&path),
+            false => vec![path],
+        };
+        self.files_under(folder).into_iter().flat_map(opened).collect()
     }
 
     /// A job on a file.
@@ -125,7 +167,7 @@ impl Project {
     }
 
     fn spelling(&self, folder: &Path, name: &str) -> Option<OsString> {
-        let listing = self.listings.get(folder, || Arc::new(self.list(folder)));
+        let listing = self.listing(folder);
         let hash = caseless_hash(name.as_ref());
         let from_hash = listing[listing.partition_point(|entry| entry.0 < hash)..].iter();
         let spellings = from_hash.take_while(|entry| entry.0 == hash).map(|entry| &entry.1);
@@ -133,6 +175,10 @@ impl Project {
             .filter(|spelling| spelling.eq_ignore_ascii_case(name))
             .min_by_key(|&it| it != name)
             .cloned()
+    }
+
+    fn listing(&self, folder: &Path) -> Arc<Listing> {
+        self.listings.get(folder, || Arc::new(self.list(folder)))
     }
 
     fn list(&self, folder: &Path) -> Listing {

@@ -91,7 +91,7 @@ impl Compile {
 
 /// The earlier build that `--like` names for an input. A folder need not hold one for each.
 fn model(like: &Path, input: &Input, project: &Project) -> Result<Option<Vec<u8>>, Diagnostic> {
-    if !like.is_dir() {
+    if !project.is_folder(like) {
         return project.read(like).map(Some);
     }
     let relative = input.language.path_as(&input.relative, Form::Compiled);

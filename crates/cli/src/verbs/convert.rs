@@ -15,7 +15,7 @@ use crate::report::{Reporter, Status};
 
 #[derive(clap::Args)]
 pub struct Paths {
-    /// Files or folders; `-` is standard input
+    /// Files, folders or archives; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
     pub inputs: Vec<PathBuf>,
     /// The output file for one input, else a folder that mirrors the input tree
@@ -55,8 +55,14 @@ impl<'a> Conversion<'a> {
         convert: impl Fn(&Input, &Job, Option<&Path>) -> Outcome<Product> + Sync,
     ) -> Result<Status> {
         let Paths { inputs, output } = self.paths;
-        let destination =
-            Destination::new(inputs, &found.inputs, output.as_deref(), self.to, self.existing)?;
+        let destination = Destination::new(
+            project,
+            inputs,
+            &found.inputs,
+            output.as_deref(),
+            self.to,
+            self.existing,
+        )?;
         Reporter::new(shared, self.done).each_input(found, project, |input, job, report| {
             let Some(sink) = report.absorb(destination.sink(input, project)) else { return };
             let replaced = match &sink {

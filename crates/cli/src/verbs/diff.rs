@@ -45,20 +45,22 @@ impl Diff {
         };
         let first = find(&self.first)?;
         let second = match (&self.second, &first[..]) {
-            (None, _) if self.first.is_dir() => return Ok(diff::pairs_within(first)),
+            (None, _) if project.is_folder(&self.first) => return Ok(diff::pairs_within(first)),
             (None, [only]) => counterpart(only, project)?,
             (None, _) => return Ok(Vec::new()),
             (Some(second), _) => second.clone(),
         };
-        let is_same = self.first.canonicalize().ok() == second.canonicalize().ok();
-        Ok(match (self.first.is_dir(), second.is_dir()) {
+        let is_same = project.canonical(&self.first) == project.canonical(&second);
+        Ok(match (project.is_folder(&self.first), project.is_folder(&second)) {
             (true, true) if is_same => diff::pairs_within(first),
             (true, true) => diff::pairs_between([first, find(&second)?]),
             (false, false) => {
                 let both = first.into_iter().zip(find(&second)?);
                 both.map(|(old, new)| [Some(old), Some(new)]).collect()
             }
-            _ => bail!("diff takes two files or two folders"),
+            _ if project.files().kind(&second).is_err() => find(&second).map(|_| Vec::new())?,
+            _ if project.files().kind(&self.first).is_err() => Vec::new(),
+            _ => bail!("diff takes two files, or two folders or archives"),
         })
     }
 }

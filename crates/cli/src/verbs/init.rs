@@ -1,12 +1,12 @@
 //! `opsmith init`.
 
 use std::convert::Infallible;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use opsmith::output::{self, Existing};
 use opsmith::settings::FILE_NAME;
-use opsmith::{Form, batch, diff, init};
+use opsmith::{Form, Project, batch, diff, init};
 
 use crate::arguments::Shared;
 use crate::report::{Report, Reporter, Status};
@@ -16,6 +16,10 @@ pub struct Init {
     /// The root of the mod
     #[arg(default_value = ".")]
     dir: PathBuf,
+    /// The folder to write opsmith.toml to, such as the one that an archive is extracted to
+    /// [default: the root of the mod]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
     /// Replace a settings file that is already there
     #[arg(long)]
     force: bool,
@@ -23,9 +27,15 @@ pub struct Init {
 
 impl Init {
     pub fn run(&self, shared: &Shared) -> Result<Status> {
-        ensure!(self.dir.is_dir(), "{} is not a folder", self.dir.display());
-        let path = self.dir.join(FILE_NAME);
         let project = shared.project().without_settings_files();
+        let kind = project.files().kind(&self.dir);
+        let kind = kind.with_context(|| format!("cannot read {}", self.dir.display()))?;
+        ensure!(kind.is_folder(), "{} is not a folder", self.dir.display());
+        let folder = self.output.as_ref().unwrap_or(&self.dir);
+        if let Some(archive) = project.archive_of(folder) {
+            bail!("cannot write into {}: name an output folder with -o", archive.display());
+        }
+        let path = folder.join(FILE_NAME);
         let found =
             shared.find(std::slice::from_ref(&self.dir), &[Form::Source, Form::Compiled], &[]);
         let scripts: Vec<_> = diff::scripts(found.inputs).into_values().collect();
@@ -40,9 +50,10 @@ impl Init {
             },
         );
 
-        let in_spring_mod = project.job(&path, Vec::new())?.spring_mod().map(|_| "recoil");
+        let at_root = project.job(&self.dir.join(FILE_NAME), Vec::new())?;
+        let in_spring_mod = at_root.spring_mod().map(|_| "recoil");
         let target = shared.target.as_deref().or(in_spring_mod).or(init::usual_target(&evidence));
-        let text = init::settings_file(target, &self.includes(shared)?, &evidence);
+        let text = init::settings_file(target, &includes(&project, folder)?, &evidence);
         let mut report = Report::new(&path);
         let existing = if self.force { Existing::Replace } else { Existing::Keep };
         if report.absorb(output::write(&path, text.as_bytes(), existing)).is_some() {
@@ -59,17 +70,18 @@ impl Init {
         reporter.add(report)?;
         Ok(reporter.finish())
     }
+}
 
-    /// The folders of `-I`, as the settings file must name them.
-    fn includes(&self, shared: &Shared) -> Result<Vec<String>> {
-        let root = self.dir.canonicalize()?;
-        let from_root = |folder: &PathBuf| {
-            let folder = folder.canonicalize()?;
-            Ok(pathdiff::diff_paths(&folder, &root)
-                .unwrap_or(folder)
-                .to_string_lossy()
-                .into_owned())
-        };
-        shared.include.iter().map(from_root).collect()
-    }
+/// The folders of `-I`, as a settings file in `folder` must name them.
+fn includes(project: &Project, folder: &Path) -> Result<Vec<String>> {
+    let root = std::path::absolute(project.canonical(folder))?;
+    let from_root = |include: &PathBuf| {
+        project
+            .files()
+            .kind(include)
+            .with_context(|| format!("cannot read {}", include.display()))?;
+        let include = project.canonical(include);
+        Ok(pathdiff::diff_paths(&include, &root).unwrap_or(include).to_string_lossy().into_owned())
+    };
+    project.flags().include.iter().map(from_root).collect()
 }

@@ -24,7 +24,8 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(&self, shared: &Shared) -> Result<Status> {
-        ensure!(!self.file.is_dir(), "inspect takes one file, not a folder");
+        let is_file = !shared.project().is_folder(&self.file);
+        ensure!(is_file, "inspect takes one file, not a folder or an archive");
         let found =
             shared.find(std::slice::from_ref(&self.file), &[Form::Source], &[Form::Compiled]);
         let optimize = self.optimize.then_some(true);

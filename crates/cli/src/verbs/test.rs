@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use opsmith::base::{Diagnostic, Diagnostics};
-use opsmith::inputs::files_under;
+use opsmith::files::{Kind, UNSAFE_NAME, has_archive_name};
 use opsmith::output::{self, Existing};
 use opsmith::scenario::junit::{self, Suite};
 use opsmith::scenario::{SUFFIX, Scenario, TestResult, is_scenario};
@@ -19,7 +19,7 @@ use crate::report::{Report, Reporter, Status};
 
 #[derive(clap::Args)]
 pub struct Test {
-    /// Scenario files, or folders to search for *.test.toml
+    /// Scenario files, or folders and archives to search for *.test.toml
     #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Run only the tests whose names contain this
@@ -28,7 +28,7 @@ pub struct Test {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE.xml")]
     junit: Option<PathBuf>,
-    /// TorqueScript: a further folder that scripts can read, such as the game's `base`
+    /// TorqueScript: a further folder or archive that scripts can read, such as the game's `base`
     #[arg(long, value_name = "DIR")]
     beneath: Vec<PathBuf>,
 }
@@ -42,11 +42,11 @@ impl Test {
         let is_xml =
             |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("xml"));
         ensure!(self.junit.as_deref().is_none_or(is_xml), "the name for --junit must end in .xml");
-        let entries = self.find();
-        ensure!(!entries.is_empty(), "found no file whose name ends in {SUFFIX}");
-
         let project =
             Project::on_disk(Settings { beneath: self.beneath.clone(), ..shared.settings() });
+        let entries = self.find(&project);
+        ensure!(!entries.is_empty(), "found no file whose name ends in {SUFFIX}");
+
         let (mut reporter, suites) = (Reporter::new(shared, "passed"), Mutex::new(BTreeMap::new()));
         reporter.each(&entries, |entry| {
             let (path, results) = self.results(entry, &project);
@@ -69,12 +69,15 @@ impl Test {
         Ok(status)
     }
 
-    fn find(&self) -> Vec<Entry> {
+    fn find(&self, project: &Project) -> Vec<Entry> {
         let mut entries = Vec::new();
         for path in &self.paths {
-            if path.is_dir() {
-                let is_wanted = |entry: &Entry| entry.as_ref().map_or(true, |it| is_scenario(it));
-                entries.extend(files_under(path).filter(is_wanted));
+            if project.files().kind(path).map_or(has_archive_name(path), Kind::is_folder) {
+                let is_wanted = |entry: &Entry| match entry {
+                    Err((_, problem)) if problem.code != UNSAFE_NAME => true,
+                    Ok(path) | Err((path, _)) => is_scenario(path),
+                };
+                entries.extend(project.files().files_under(path).into_iter().filter(is_wanted));
             } else {
                 entries.push(Ok(path.clone()));
             }

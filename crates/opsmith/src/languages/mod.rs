@@ -5,10 +5,9 @@ pub mod bos;
 pub mod bwl;
 pub mod torque;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
+use crate::files::Files;
 use crate::{Form, Toolchain};
 
 /// Every language.
@@ -43,12 +42,11 @@ pub fn of_path(path: &Path) -> Option<(&'static dyn Toolchain, Form)> {
 
 /// Whether a file whose name shows no language starts with the signature of `language`. A backup
 /// such as `x.cs.bak` does not count.
-pub fn has_signature(path: &Path, language: &dyn Toolchain) -> bool {
+pub fn has_signature(files: &dyn Files, path: &Path, language: &dyn Toolchain) -> bool {
     let name = path.to_string_lossy().to_lowercase();
     let is_backup = ["~", ".bak", ".old", ".orig", ".tmp"].iter().any(|end| name.ends_with(end));
-    language.signature().filter(|_| !is_backup && path.is_file()).is_some_and(|signature| {
-        let mut start = vec![0; signature.len()];
-        let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
-        read.is_ok() && start == signature.as_bytes()
+    language.signature().filter(|_| !is_backup).is_some_and(|signature| {
+        let start = files.open(path).and_then(|file| file.part(0, signature.len() as u64));
+        start.is_ok_and(|start| start == signature.as_bytes())
     })
 }

@@ -32,7 +32,9 @@ pub fn forever(verb: &Compile, shared: &Shared) -> Result<Status> {
     let (sender, events) = mpsc::channel();
     let mut watcher = notify::recommended_watcher(sender)?;
     let mut watched = HashSet::new();
+    let project = shared.project();
     for path in verb.paths.inputs.iter().chain(&shared.include) {
+        let path = project.archive_of(path).unwrap_or(path);
         if path == Path::new("-") {
             bail!("standard input cannot be watched");
         }
@@ -87,7 +89,10 @@ fn rebuild(
     if !found.inputs.is_empty() {
         verb.compile(shared, found, |input, job, succeeded| {
             let reads = job.take_dependencies().into_iter().chain([input.path.clone()]);
-            let reads = reads.filter_map(|path| path.canonicalize().ok()).collect();
+            let reads = reads.filter_map(|path| {
+                job.project.archive_of(&path).unwrap_or(&path).canonicalize().ok()
+            });
+            let reads = reads.collect();
             let mut rebuilt = rebuilt.lock().expect("nothing panics while it holds the lock");
             rebuilt.insert(input.path.clone(), Build { succeeded, reads });
         })?;

@@ -71,7 +71,7 @@ impl Run {
             "bmcl" => reporter.add(bmcl::run(self, shared, first)?)?,
             "bos" => bos::run(self, shared, &inputs, &mut reporter)?,
             "bwl" => bwl::run(self, shared, &inputs, &mut reporter)?,
-            "torque" if file.is_dir() => bail!("name the TorqueScript file to start with"),
+            "torque" if first.path != *file => bail!("name the TorqueScript file to start with"),
             "torque" => reporter.add(torque::run(self, shared, Some(first))?)?,
             other => bail!("{other} scripts cannot be run"),
         }

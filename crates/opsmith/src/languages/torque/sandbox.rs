@@ -1,13 +1,15 @@
 //! The files that a running script can read: those of its mod and of the layers beneath it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use bstr::BString;
 use opsmith_base::Diagnostic;
 use opsmith_torque_vm::{GameCall, Host, Stream, game_path};
 
-use crate::files::unreadable;
+use crate::files::{Kind, is_hidden, unreadable};
+use crate::layers::Layers;
 use crate::output::{self, Existing};
 use crate::{Project, Settings};
 
@@ -16,48 +18,58 @@ pub struct Sandbox<C> {
     /// Takes output, warnings and calls of the game.
     pub console: C,
     /// The real paths of the mod and of what lies beneath it, nearest first.
+    roots: Vec<PathBuf>,
+    /// The same, each followed by its archives.
     layers: Vec<PathBuf>,
     project: Project,
     paths: Option<Vec<String>>,
 }
 
-impl<C> Sandbox<C> {
-    /// A sandbox over some folders; of several files with one path, that of the first counts.
-    pub fn new(layers: &[PathBuf], console: C) -> Result<Self, Diagnostic> {
-        let real = |layer: &PathBuf| {
-            layer.join(".").canonicalize().map_err(|cause| unreadable(layer, &cause))
+impl<C: Host> Sandbox<C> {
+    /// A sandbox over some folders and archives among the files of a project; of several files with
+    /// one path, that of the first counts.
+    pub fn new(project: &Project, roots: &[PathBuf], mut console: C) -> Result<Self, Diagnostic> {
+        let project = Project::new(Arc::clone(project.files()), Settings::default());
+        let real = |root: &PathBuf| {
+            project.files().kind(root).map_err(|cause| unreadable(root, &cause))?;
+            Ok::<_, Diagnostic>(project.canonical(root))
         };
-        let layers = layers.iter().map(real).collect::<Result<_, _>>()?;
-        Ok(Self { console, layers, project: Project::on_disk(Settings::default()), paths: None })
+        let roots: Vec<_> = roots.iter().map(real).collect::<Result<_, _>>()?;
+        let layers = Layers::new(&project, &roots);
+        for problem in layers.problems() {
+            console.warn(Diagnostic::warning("missing-file", problem.message));
+        }
+        Ok(Self { console, layers: layers.roots().to_vec(), roots, project, paths: None })
     }
 
     /// The real file that a path names. A link counts only if it leads to a file of some layer.
     fn find(&self, path: &str) -> Option<PathBuf> {
         let path = game_path(path.as_bytes())?;
         self.layers.iter().find_map(|layer| {
-            let real = self.project.find(layer, &path)?.canonicalize().ok()?;
-            let mut inside = self.layers.iter().filter_map(|layer| real.strip_prefix(layer).ok());
-            (inside.any(|inside| !is_hidden(inside)) && real.is_file()).then_some(real)
+            let real = self.project.canonical(&self.project.find(layer, &path)?);
+            let is_file =
+                || matches!(self.project.files().kind(&real), Ok(Kind::File | Kind::Archive));
+            (self.is_inside(&real) && is_file()).then_some(real)
         })
     }
 
+    fn is_inside(&self, real: &Path) -> bool {
+        self.roots.iter().any(|root| real.strip_prefix(root).is_ok_and(|inside| !is_hidden(inside)))
+    }
+
     fn list(&self) -> Vec<String> {
-        let paths = self.layers.iter().flat_map(|layer| {
-            let entries = walkdir::WalkDir::new(layer).min_depth(1).into_iter();
-            let shown = entries.filter_entry(|entry| !is_hidden(entry.file_name().as_ref()));
-            shown.flatten().filter_map(move |entry| {
-                let path = entry.path().strip_prefix(layer).ok()?;
-                let path = game_path(path.as_os_str().as_encoded_bytes())?;
-                (entry.file_type().is_file() || self.find(&path).is_some()).then_some(path)
+        let layers =
+            self.layers.iter().filter(|layer| self.is_inside(&self.project.canonical(layer)));
+        let paths = layers.flat_map(|layer| {
+            let files = self.project.files().files_and_links_under(layer).into_iter();
+            files.filter_map(move |(path, is_link)| {
+                let path =
+                    game_path(path.strip_prefix(layer).ok()?.as_os_str().as_encoded_bytes())?;
+                (!is_link || self.find(&path).is_some()).then_some(path)
             })
         });
         paths.collect()
     }
-}
-
-/// Files such as `.git/config` are the author's, and no part of a mod.
-fn is_hidden(path: &Path) -> bool {
-    path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
 }
 
 impl<C: Host> Host for Sandbox<C> {
@@ -80,7 +92,7 @@ impl<C: Host> Host for Sandbox<C> {
     }
 
     fn file_time(&mut self, path: &str) -> Option<Duration> {
-        let modified = self.find(path)?.metadata().ok()?.modified().unwrap_or(UNIX_EPOCH);
+        let modified = self.project.files().modified(&self.find(path)?).unwrap_or(UNIX_EPOCH);
         Some(modified.duration_since(UNIX_EPOCH).unwrap_or_default())
     }
 

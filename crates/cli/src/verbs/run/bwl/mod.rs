@@ -35,10 +35,11 @@ pub fn run(verb: &Run, shared: &Shared, inputs: &[Input], reporter: &mut Reporte
     ensure!(verb.call.is_empty(), "--call is not for BWL, which has no functions");
     let seeds = verb.bwl.seeds.map(u64::from);
     let seeds = seeds.or(Some(verb.units.get() as u64).filter(|&units| units > 1));
-    let is_one_match = seeds.is_none() && !verb.file().is_dir();
+    let is_folder = shared.project().is_folder(verb.file());
+    let is_one_match = seeds.is_none() && !is_folder;
     ensure!(is_one_match || !verb.trace, "--trace is for one match");
     ensure!(is_one_match || verb.bwl.record.is_none(), "--record is for one match");
-    if verb.file().is_dir() {
+    if is_folder {
         return tournament::run(verb, shared, inputs, seeds, reporter);
     }
     let mut report = Report::new(verb.file());

@@ -33,7 +33,7 @@ pub struct Flags {
     /// of opsmith.toml, else the script's own]
     #[arg(long = "mod", value_name = "DIR")]
     mod_root: Option<PathBuf>,
-    /// A further folder that scripts can read, beneath the mod, such as the game's `base`
+    /// A further folder or archive that scripts can read, beneath the mod, such as the game's `base`
     #[arg(long, value_name = "DIR")]
     beneath: Vec<PathBuf>,
     /// Save the files that scripts write under this folder
