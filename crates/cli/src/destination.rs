@@ -61,7 +61,7 @@ impl Destination {
             None if is_one_file => Place::StandardOutput,
             None => bail!("more than one file needs an output folder: name it with -o"),
         };
-        check_no_archive(&place, inputs, project)?;
+        check_place(&place, inputs, project)?;
         let mut destination = Self { place, form, existing, contested: HashSet::new() };
         destination.find_contested(inputs);
         Ok(destination)
@@ -134,21 +134,28 @@ impl Destination {
 }
 
 /// Outputs never go into an archive, replace one, or pose as one.
-fn check_no_archive(place: &Place, inputs: &[Input], project: &Project) -> Result<()> {
+fn check_place(place: &Place, inputs: &[Input], project: &Project) -> Result<()> {
     match place {
-        Place::StandardOutput => {}
-        Place::BesideInput => {
-            if let Some(archive) = inputs.iter().find_map(|input| project.archive_of(&input.path)) {
-                bail!("cannot write into {}: name an output folder with -o", archive.display());
-            }
+        Place::StandardOutput => Ok(()),
+        Place::BesideInput => inputs.iter().try_for_each(|input| check_loose(&input.path, project)),
+        Place::File(out) | Place::Folder(out) => check_not_archive(out),
+    }
+}
+
+/// Refuses to put an output at or beside `path` if that is in an archive.
+pub fn check_loose(path: &Path, project: &Project) -> Result<()> {
+    match project.archive_of(path) {
+        Some(archive) => {
+            bail!("cannot write into {}: name an output folder with -o", archive.display())
         }
-        Place::File(out) | Place::Folder(out) => {
-            if has_archive_name(out) && !out.is_dir()
-                || output::check_outside_archives(out).is_err()
-            {
-                bail!("-o cannot name an archive: name a folder, and then `pack` that");
-            }
-        }
+        None => Ok(()),
+    }
+}
+
+/// Refuses an `-o` that is an archive, lies in one, or would look like one.
+pub fn check_not_archive(out: &Path) -> Result<()> {
+    if has_archive_name(out) && !out.is_dir() || output::check_outside_archives(out).is_err() {
+        bail!("the output cannot be an archive: name a folder with -o, and then `pack` that");
     }
     Ok(())
 }

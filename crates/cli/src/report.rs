@@ -187,6 +187,17 @@ impl<'a> Reporter<'a> {
         self.spread(items, |item| work(item).into_printed(shared), Self::print)
     }
 
+    /// The same for items that each give several reports.
+    pub fn each_group<T: Sync>(
+        &mut self,
+        items: &[T],
+        work: impl Fn(&T) -> Vec<Report> + Sync,
+    ) -> Result<()> {
+        self.spread(items, work, |this, reports| {
+            reports.into_iter().try_for_each(|one| this.add(one))
+        })
+    }
+
     /// As [`Self::each`], but `settle` first sees each report, in order.
     pub fn each_settled<T: Sync>(
         &mut self,

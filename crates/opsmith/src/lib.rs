@@ -27,6 +27,7 @@
 
 pub mod batch;
 pub mod diff;
+pub mod extract;
 pub mod files;
 mod format;
 pub mod init;
@@ -36,6 +37,7 @@ pub mod languages;
 pub mod layers;
 pub mod lint;
 pub mod output;
+pub mod pack;
 pub mod project;
 pub mod roundtrip;
 pub mod saved;

@@ -52,7 +52,8 @@ struct Opsmith(PathBuf);
 impl Opsmith {
     fn command(&self, verb: &str, input: &Path, output: &Path) -> Command {
         let mut command = Command::new(&self.0);
-        command.arg(verb).arg(input).arg("-o").arg(output);
+        // The peers pass over archives.
+        command.args([verb, "--no-archives"]).arg(input).arg("-o").arg(output);
         command
     }
 }

@@ -3,12 +3,13 @@
 use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use opsmith::output::{self, Existing};
 use opsmith::settings::FILE_NAME;
 use opsmith::{Form, Project, batch, diff, init};
 
 use crate::arguments::Shared;
+use crate::destination::check_loose;
 use crate::report::{Report, Reporter, Status};
 
 #[derive(clap::Args)]
@@ -32,9 +33,7 @@ impl Init {
         let kind = kind.with_context(|| format!("cannot read {}", self.dir.display()))?;
         ensure!(kind.is_folder(), "{} is not a folder", self.dir.display());
         let folder = self.output.as_ref().unwrap_or(&self.dir);
-        if let Some(archive) = project.archive_of(folder) {
-            bail!("cannot write into {}: name an output folder with -o", archive.display());
-        }
+        check_loose(folder, &project)?;
         let path = folder.join(FILE_NAME);
         let found =
             shared.find(std::slice::from_ref(&self.dir), &[Form::Source, Form::Compiled], &[]);

@@ -6,11 +6,13 @@ mod convert;
 mod decompile;
 mod diff;
 mod disassemble;
+mod extract;
 mod fmt;
 mod info;
 mod init;
 mod inspect;
 mod lint;
+mod pack;
 mod play;
 mod rewrite;
 mod roundtrip;
@@ -51,6 +53,10 @@ pub enum Verb {
     Run(run::Run),
     /// Run scenario files: events in, expectations on state and output
     Test(test::Test),
+    /// Unpack or list an HPI, zip or 7z archive
+    Extract(extract::Extract),
+    /// Pack a mod into an HPI or zip archive
+    Pack(pack::Pack),
     /// Open the workbench to a browser on this computer
     Serve(serve::Serve),
     /// Watch a Byte Wars match in the terminal, beside the machine that flies the ship
@@ -73,6 +79,8 @@ impl Verb {
             Self::Fmt(verb) => verb.run(shared),
             Self::Run(verb) => verb.run(shared),
             Self::Test(verb) => verb.run(shared),
+            Self::Extract(verb) => verb.run(shared),
+            Self::Pack(verb) => verb.run(shared),
             Self::Serve(verb) => verb.run(shared),
             Self::Play(verb) => verb.run(shared),
         }

@@ -1,5 +1,7 @@
 //! `opsmith serve`: the workbench, on loopback.
 
+mod api;
+mod folder;
 mod guard;
 mod site;
 
@@ -7,10 +9,12 @@ use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs::File;
 use std::io::Write;
 use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use tiny_http::{Header, Method, Request, Response, ResponseBox, Server};
 
+use self::folder::Served;
 use self::site::Site;
 use crate::arguments::Shared;
 use crate::console;
@@ -30,6 +34,8 @@ const POLICY_HEADERS: [(&str, &str); 4] = [
 
 #[derive(clap::Args)]
 pub struct Serve {
+    /// A folder, archive or file to open; the page can read and save nothing else
+    path: Option<PathBuf>,
     /// The port; 0 takes any free one. A browser keeps the work of each port apart
     #[arg(long, value_name = "N", default_value_t = 8417)]
     port: u16,
@@ -38,6 +44,7 @@ pub struct Serve {
 impl Serve {
     pub fn run(&self, shared: &Shared) -> Result<Status> {
         let site = Site::embedded()?;
+        let served = self.path.as_deref().map(Served::new).transpose()?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).with_context(|| {
             format!("cannot listen on port {}; choose another with --port", self.port)
         })?;
@@ -50,16 +57,16 @@ impl Serve {
         std::thread::scope(|scope| {
             for request in server.incoming_requests() {
                 // A slow download must not hold up the page.
-                scope.spawn(|| respond(request, &site));
+                scope.spawn(|| respond(request, &site, served.as_ref()));
             }
         });
         Ok(Status::Fine)
     }
 }
 
-fn respond(request: Request, site: &Site) {
-    let mut response =
-        answer(&request, site).unwrap_or_else(|error| refusal(500, &format!("{error:#}")));
+fn respond(mut request: Request, site: &Site, served: Option<&Served>) {
+    let mut response = answer(&mut request, site, served)
+        .unwrap_or_else(|error| refusal(500, &format!("{error:#}")));
     for (name, value) in POLICY_HEADERS {
         response.add_header(header(name, value));
     }
@@ -67,9 +74,12 @@ fn respond(request: Request, site: &Site) {
     let _ = request.respond(response);
 }
 
-fn answer(request: &Request, site: &Site) -> Result<ResponseBox> {
+fn answer(request: &mut Request, site: &Site, served: Option<&Served>) -> Result<ResponseBox> {
     if !guard::is_own_page(header_of(request, "Host"), header_of(request, "Origin")) {
         return Ok(refusal(403, "the workbench answers only its own page, on this computer"));
+    }
+    if let Some(action) = request.url().strip_prefix("/mod/").map(str::to_owned) {
+        return Ok(api::answer(request, &action, served));
     }
     if !matches!(request.method(), Method::Get | Method::Head) {
         let refused = refusal(405, "only GET and HEAD are allowed");

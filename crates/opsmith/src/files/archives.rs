@@ -69,6 +69,16 @@ impl<Inner: Files> Archives<Inner> {
         &self.inner
     }
 
+    /// The size of a plain file, and whether it is in an archive. Nothing is unpacked.
+    pub fn size(&self, path: &Path) -> io::Result<(u64, bool)> {
+        match self.file_place(path)? {
+            Some(Place { packed: Some((archive, inside)), .. }) => {
+                Ok((archive.entries()[file_at(&archive, &inside)?].size, true))
+            }
+            place => Ok((self.inner.open(outer(&place, path))?.size(), false)),
+        }
+    }
+
     fn opened(&self) -> MutexGuard<'_, HashMap<PathBuf, Arc<Slot>>> {
         self.opened.lock().unwrap_or_else(PoisonError::into_inner)
     }
