@@ -5,7 +5,9 @@ mod bwl;
 mod cob;
 mod cob_vm;
 mod lint;
+mod format;
 mod measure;
+mod sets;
 mod table;
 mod torque;
 mod torque_vm;
@@ -33,6 +35,8 @@ enum Task {
     Lint(lint::Task),
     /// Time the BMCL compiler on long scripts
     BmclSpeed(bmcl::Speed),
+    /// Format every real source, check the results, and time it
+    Fmt(format::Task),
     /// Build the workbench
     #[command(subcommand)]
     Web(web::Web),
@@ -46,6 +50,7 @@ fn main() -> Result<()> {
         Task::Bwl(task) => task.run()?,
         Task::Binary => println!("{}", measure::opsmith_binary()?.display()),
         Task::CobVm(task) => task.run()?,
+        Task::Fmt(task) => task.run()?,
         Task::Cob(task) => task.run()?,
         Task::Lint(task) => task.run()?,
         Task::Torque(task) => task.run()?,

@@ -9,9 +9,8 @@ use opsmith::{Project, Settings};
 use serde_json::Value;
 
 use super::{Opsmith, Task, reports};
+use crate::sets::RETAIL_SCRIPTS;
 use crate::table::Table;
-
-const RETAIL: &str = "bos/ta/ota/scripts";
 
 fn path_in(report: &Value, field: &str) -> PathBuf {
     report[field].as_str().unwrap_or_default().into()
@@ -85,7 +84,7 @@ impl Task {
         let (out, project) = (tempfile::tempdir()?, Project::on_disk(Settings::default()));
         let files = reports(
             opsmith
-                .command("compile", &self.corpus.join(RETAIL), out.path())
+                .command("compile", &self.corpus.join(RETAIL_SCRIPTS), out.path())
                 .args(["--dialect", "cavedog"]),
         )?;
         let is_shipped = |file: &&Value| {
@@ -112,7 +111,11 @@ impl Task {
             let compile = |dialect: &str| {
                 let out = tempfile::tempdir()?;
                 let mut command = opsmith.command("compile", folder, out.path());
-                reports(command.args(["--dialect", dialect, "-I"]).arg(self.corpus.join(RETAIL)))
+                reports(
+                    command
+                        .args(["--dialect", dialect, "-I"])
+                        .arg(self.corpus.join(RETAIL_SCRIPTS)),
+                )
             };
             let (plain, scriptors) = (compile("none")?, compile("scriptor")?);
             let mut causes: BTreeMap<String, [usize; 2]> = BTreeMap::new();
