@@ -224,6 +224,10 @@ impl<'a> Preprocessor<'a, '_, '_> {
             let Some((hash, after)) = rest[text..].split_first() else { break };
             let length = after.iter().position(|token| token.starts_line).unwrap_or(after.len());
             let line = Line { tokens: &after[..length], origin };
+            // The parser may never see it, and the rest of the file would be lost in silence.
+            if let Some(open) = line.iter().last().filter(|last| last.kind == Kind::OpenComment) {
+                self.error("this comment is never closed", open.place);
+            }
             self.directive(with_origin(hash, origin).place, line, &mut branches, out)?;
             rest = &after[length..];
         }

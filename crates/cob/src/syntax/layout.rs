@@ -98,6 +98,10 @@ impl Reader<'_> {
         {
             end += if matches!(first, b'/' | b'\\') { skipped(rest) } else { 1 };
         }
+        // A continuation at the end of the file continues nothing.
+        if end == self.text.len() {
+            end = self.text.trim_ascii_end().len();
+        }
         let name = if count > 1 { &self.text[tokens[1].place.span.range()] } else { &[] };
         let branch = match &*name.to_ascii_lowercase() {
             b"if" | b"ifdef" | b"ifndef" => Branch::First,

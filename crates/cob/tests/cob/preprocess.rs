@@ -42,3 +42,8 @@ fn a_header_may_be_included_twice_unless_it_says_once() {
         opsmith_cob::compile(&lexed(source), &Options::default(), &headers).outcome.value.unwrap();
     assert_eq!(summary(&file), "1 SLEEP 1 SLEEP 2 SLEEP 0 RETURN");
 }
+
+#[test]
+fn a_comment_that_a_directive_leaves_open_is_an_error() {
+    assert_eq!(codes("#define A 1 /* one\nCreate() { }", &Options::default()), ["preprocessor"]);
+}
