@@ -42,12 +42,12 @@ pub fn source(name: &str, input: &[u8]) {
             let again = language.format(&job.with_bytes(text.clone())).value;
             assert!(again.as_ref() == Some(text), "a second formatting changes the text");
         }
+        // Where the engine's compiler drops code, so do we, and no source is left to recover.
+        let is_exempt = built.diagnostics.iter().any(|found| found.code == "miscompiled");
         let Some(built) = built.value else { return };
         assert!(formatted.value.is_some(), "it compiles, but: {}", formatted.diagnostics);
         if language.path_as(&job.path, Form::Listing).is_some() {
             let result = roundtrip::check(language, &job.with_bytes(built.bytes));
-            // The engine's compiler gives a prefix `*` no code, so nothing is left to decompile.
-            let is_exempt = language.name() == "torque" && input.contains(&b'*');
             let returns = result.listing && (result.source || is_exempt);
             assert!(returns, "it compiles, but: {}", result.diagnostics);
         }
