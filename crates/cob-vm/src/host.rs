@@ -1,5 +1,7 @@
 //! What a unit needs from its game.
 
+use crate::Pose;
+
 /// How many values a Lua call can take and give, in the ports from `LUA0`.
 pub const LUA_PORTS: usize = 10;
 
@@ -7,6 +9,11 @@ pub const LUA_PORTS: usize = 10;
 pub trait Host {
     /// Reads a port. Arguments that the script does not give are 0.
     fn get(&mut self, port: i32, arguments: [i32; 4]) -> i32;
+
+    /// Reads `PIECE_XZ` or `PIECE_Y`, for which a game with a model needs the poses of the pieces.
+    fn get_place(&mut self, port: i32, piece: i32, _poses: &dyn Fn(usize) -> Pose) -> i32 {
+        self.get(port, [piece, 0, 0, 0])
+    }
 
     /// Writes a port.
     fn set(&mut self, port: i32, value: i32);

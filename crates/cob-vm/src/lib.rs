@@ -35,6 +35,7 @@ mod fault;
 mod host;
 mod life;
 mod machine;
+mod placement;
 mod plan;
 pub mod ports;
 mod profile;
@@ -42,6 +43,7 @@ mod program;
 mod recording;
 mod rules;
 mod simulation;
+mod skeleton;
 mod thread;
 mod trace;
 mod track;
@@ -52,6 +54,7 @@ mod world;
 pub use call_in::CallIn;
 pub use fault::{Fault, FaultKind, Gravity};
 pub use host::{Answer, Effect, Host, LUA_PORTS};
+pub use placement::{Placement, aim_direction};
 pub use plan::{Cue, Plan};
 pub use profile::{FunctionProfile, Profile, Unrun};
 pub use program::Program;
@@ -59,7 +62,9 @@ pub use recording::{
     Activity, Ending, Fate, History, Moment, Recording, Signal, StackFrame, ThreadLife, ThreadView,
     View,
 };
+pub use rules::TICKS_PER_SECOND;
 pub use simulation::Simulation;
+pub use skeleton::{Bone, Skeleton};
 pub use trace::{Event, Order, Record};
 pub use track::{Channel, Freedom};
 pub use unit::{DEFAULT_BUDGET, Look, Pose, Unit};

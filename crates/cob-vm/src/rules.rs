@@ -3,6 +3,7 @@
 use opsmith_cob::Target;
 use opsmith_cob::check::TA_STACK_SLOTS;
 
+/// The rate of all three engines.
 pub const TICKS_PER_SECOND: i32 = 30;
 
 /// What Recoil's clock gains in a tick.
@@ -56,6 +57,10 @@ pub struct Rules {
     /// `show` in a fire call-in is a muzzle flash.
     pub shows_flares: bool,
     pub explosion_hides_piece: bool,
+    /// A piece that the model lacks takes one that no earlier piece has taken.
+    pub binds_pieces_by_slot: bool,
+    /// A piece of fewer than three vertices starts hidden.
+    pub hides_markers: bool,
 }
 
 const TA: Rules = Rules {
@@ -81,9 +86,12 @@ const TA: Rules = Rules {
     sound_has_result: true,
     shows_flares: false,
     explosion_hides_piece: true,
+    binds_pieces_by_slot: true,
+    hides_markers: true,
 };
 
-const KINGDOMS: Rules = Rules { scheduler: Scheduler::Slots(16), ..TA };
+const KINGDOMS: Rules =
+    Rules { scheduler: Scheduler::Slots(16), binds_pieces_by_slot: false, ..TA };
 
 const RECOIL: Rules = Rules {
     scheduler: Scheduler::Queues,
@@ -108,6 +116,8 @@ const RECOIL: Rules = Rules {
     sound_has_result: false,
     shows_flares: true,
     explosion_hides_piece: false,
+    binds_pieces_by_slot: false,
+    hides_markers: false,
 };
 
 impl Rules {

@@ -8,7 +8,7 @@ use opsmith_cob::Target;
 
 use crate::plan::Occasion;
 use crate::ports::ACTIVATION;
-use crate::{Answer, CallIn, Cue, Host, Plan, Program, Unit, World};
+use crate::{Answer, CallIn, Cue, Host, Look, Plan, Program, Skeleton, Unit, World};
 
 /// `Activate` and `Deactivate` can fire each other; past this many rounds the rest wait a tick.
 const MAX_REACTIONS: usize = 8;
@@ -52,6 +52,23 @@ impl Simulation {
             is_gone: false,
             seed,
         }
+    }
+
+    /// Gives the unit a model, before `Create`. `PIECE_XZ` and `PIECE_Y` then follow its pieces.
+    pub fn set_skeleton(&mut self, skeleton: Arc<Skeleton>) {
+        for (piece, looks) in self.unit.state.looks.iter_mut().enumerate() {
+            looks[Look::Shown as usize] &= !skeleton.starts_hidden(piece);
+        }
+        self.world.skeleton = Some(skeleton);
+    }
+
+    /// Where the origin of a script's piece is in the model's space, if there is a model with it.
+    /// It is rounded to a thousandth, so that a test can expect a value.
+    pub fn piece_origin(&self, piece: usize) -> Option<[f64; 3]> {
+        let skeleton = self.world.skeleton.as_ref()?;
+        let place = skeleton.place_from(skeleton.bone_of(piece)?, |it| self.unit.piece(it));
+        // Adding 0 drops the sign of a negative zero.
+        Some(place.translation.map(|part| (f64::from(part) * 1000.0).round() / 1000.0 + 0.0))
     }
 
     /// Calls a function by name now. Tells whether the script has it.

@@ -47,6 +47,21 @@ impl Default for Pose {
     }
 }
 
+impl State {
+    pub(crate) fn pose(&self, program: &Program, index: usize) -> Pose {
+        let mut pose = Pose { looks: self.looks[index], ..Pose::default() };
+        for &track in &program.tracks_of_pieces[index] {
+            let value = self.tracks[track as usize].value(self.clock);
+            match program.code.channels[track as usize].freedom {
+                Freedom::Move(axis) => pose.position[usize::from(axis)] = value,
+                Freedom::Turn(axis) => pose.rotation[usize::from(axis)] = value,
+                Freedom::Scale => pose.scale = value,
+            }
+        }
+        pose
+    }
+}
+
 /// A running script. A clone goes on exactly as the original would.
 #[derive(Clone, Debug)]
 pub struct Unit {
@@ -155,16 +170,7 @@ impl Unit {
 
     /// The pose of a piece. Panics if there is none of that index.
     pub fn piece(&self, index: usize) -> Pose {
-        let mut pose = Pose { looks: self.state.looks[index], ..Pose::default() };
-        for &track in &self.program.tracks_of_pieces[index] {
-            let value = self.state.tracks[track as usize].value(self.state.clock);
-            match self.program.code.channels[track as usize].freedom {
-                Freedom::Move(axis) => pose.position[usize::from(axis)] = value,
-                Freedom::Turn(axis) => pose.rotation[usize::from(axis)] = value,
-                Freedom::Scale => pose.scale = value,
-            }
-        }
-        pose
+        self.state.pose(&self.program, index)
     }
 
     /// The pose of a piece.

@@ -1,10 +1,12 @@
 //! A stand-in for the game: a healthy, finished unit and one other, on flat ground.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 use opsmith_cob::Target;
 
 use crate::ports::{self, *};
-use crate::{Answer, Host};
+use crate::{Answer, Host, Pose, Skeleton};
 
 /// The ports below this are kept in an array.
 const LOW_PORTS: usize = 144;
@@ -39,13 +41,14 @@ pub struct World {
     /// Whether the script has changed `ACTIVATION` since the simulation last looked.
     pub(crate) is_switched: bool,
     pub(crate) tick: u32,
+    pub(crate) skeleton: Option<Arc<Skeleton>>,
 }
 
 impl World {
     /// The world at the start.
     pub fn new(target: Target) -> Self {
         let (low, high) = ([None; LOW_PORTS], HashMap::default());
-        Self { target, low, high, answers: Vec::new(), is_switched: false, tick: 0 }
+        Self { target, low, high, answers: Vec::new(), is_switched: false, tick: 0, skeleton: None }
     }
 
     /// What a script reads from a port, with no arguments.
@@ -68,10 +71,29 @@ impl World {
     }
 
     #[inline]
+    fn kept(&self, port: i32) -> Option<i32> {
+        self.low.get(port as usize).copied().unwrap_or_else(|| self.high.get(&port).copied())
+    }
+
+    /// What `PIECE_XZ` or `PIECE_Y` reads for a point of the model. At a heading of 0, a unit faces
+    /// south (+z) in Recoil and north in Cavedog's games.
+    fn place(&self, port: i32, [left, up, forward]: [f32; 3]) -> i32 {
+        if port == PIECE_Y {
+            let ground = self.read(UNIT_Y, [self.port(MY_ID), 0, 0, 0]);
+            return ground.wrapping_add((up * 65536.0).round() as i32);
+        }
+        let home = self.read(UNIT_XZ, [self.port(MY_ID), 0, 0, 0]);
+        let is_recoil = self.target == Target::Recoil;
+        let whole = |start: i32, step: f32| {
+            (start as f32 + if is_recoil { step } else { -step }).floor() as i32
+        };
+        let (x, z) = (whole(home >> 16, left), whole(home & 0xFFFF, forward));
+        (x << 16).wrapping_add(if is_recoil { z & 0xFFFF } else { z })
+    }
+
+    #[inline]
     fn read(&self, port: i32, arguments: [i32; 4]) -> i32 {
-        let kept =
-            self.low.get(port as usize).copied().unwrap_or_else(|| self.high.get(&port).copied());
-        kept.unwrap_or_else(|| match port {
+        self.kept(port).unwrap_or_else(|| match port {
             HEALTH => 100,
             STANDINGMOVEORDERS | MIN_ID | MY_ID => 1,
             STANDINGFIREORDERS => 2,
@@ -91,6 +113,17 @@ impl World {
 impl Host for World {
     fn get(&mut self, port: i32, arguments: [i32; 4]) -> i32 {
         self.read(port, arguments)
+    }
+
+    fn get_place(&mut self, port: i32, piece: i32, poses: &dyn Fn(usize) -> Pose) -> i32 {
+        let Some(skeleton) = self.skeleton.as_ref().filter(|_| self.kept(port).is_none()) else {
+            return self.port(port);
+        };
+        match skeleton.bone_of(piece as usize) {
+            Some(bone) => self.place(port, skeleton.place_from(bone, poses).translation),
+            None if self.target == Target::Recoil => 0,
+            None => self.place(port, [0.0; 3]),
+        }
     }
 
     fn set(&mut self, port: i32, value: i32) {

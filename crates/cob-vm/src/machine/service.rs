@@ -4,7 +4,7 @@ use opsmith_cob::isa::Operand;
 
 use super::Machine;
 use crate::code::Service;
-use crate::ports::LUA0;
+use crate::ports::{LUA0, PIECE_XZ, PIECE_Y};
 use crate::{Effect, Event, FaultKind, LUA_PORTS, Look, Order};
 
 /// The flag of `explode` that leaves the piece in place.
@@ -95,6 +95,10 @@ impl Machine<'_> {
     }
 
     fn get(&mut self, port: i32, arguments: [i32; 4]) -> i32 {
+        if matches!(port, PIECE_XZ | PIECE_Y) {
+            let poses = |piece| self.state.pose(self.program, piece);
+            return self.host.get_place(port, arguments[0], &poses);
+        }
         self.lua_port(port).copied().unwrap_or_else(|| self.host.get(port, arguments))
     }
 

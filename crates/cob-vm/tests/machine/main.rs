@@ -6,6 +6,7 @@ mod game;
 mod generated;
 mod motion;
 mod recording;
+mod skeleton;
 
 use std::sync::Arc;
 
