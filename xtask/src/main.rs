@@ -7,6 +7,7 @@ mod cob_vm;
 mod format;
 mod lint;
 mod measure;
+mod models;
 mod sets;
 mod table;
 mod torque;
@@ -33,6 +34,9 @@ enum Task {
     /// The noise and the speed of lint, in any language
     #[command(subcommand)]
     Lint(lint::Task),
+    /// Models: a survey of real ones, and the making of our own
+    #[command(subcommand)]
+    Models(models::Task),
     /// Time the BMCL compiler on long scripts
     BmclSpeed(bmcl::Speed),
     /// Format every real source, check the results, and time it
@@ -53,6 +57,7 @@ fn main() -> Result<()> {
         Task::Fmt(task) => task.run()?,
         Task::Cob(task) => task.run()?,
         Task::Lint(task) => task.run()?,
+        Task::Models(task) => task.run()?,
         Task::Torque(task) => task.run()?,
         Task::TorqueVmSpeed(bench) => bench.run()?,
         Task::Web(task) => task.run()?,

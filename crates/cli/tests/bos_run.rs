@@ -99,3 +99,59 @@ fn profile_and_coverage_name_functions_and_lines() {
     );
     assert_eq!(result["coverage"]["never_run"][0]["first"], 8);
 }
+
+/// A mod in which `scripts/u.bos` has the example's model, by the definition of a unit.
+fn mod_with_model(script: &str) -> tempfile::TempDir {
+    let definition = "[UNITINFO] { UnitName=u; Objectname=hull; }";
+    let files =
+        [("scripts/u.bos", script), ("units/u.fbi", definition), ("objects3d/hull.3do", "")];
+    let folder = folder_with(&files);
+    let model = include_bytes!("../../../examples/mod/objects3d/warden.3do");
+    std::fs::write(folder.path().join("objects3d/hull.3do"), model).unwrap();
+    folder
+}
+
+const MEASURER: &str = "piece turret, flare; static-var height;
+Create() { turn turret to y-axis <90> now; height = get PIECE_Y(flare) / 65536; }";
+
+#[test]
+fn a_model_gives_pieces_their_places() {
+    let folder = mod_with_model(MEASURER);
+    let run = json_of(&folder, "run scripts/u.bos");
+    assert_eq!(run["pieces"]["flare"]["origin"], json!([25.0, 20.8, 0.0]));
+    assert_eq!(run["statics"]["height"], 70);
+    let (status, text, notes) = opsmith(&folder, "run scripts/u.bos");
+    assert!(status == 0 && text.contains("piece flare: at [25, 20.8, 0]\n"), "{text}");
+    assert!(text.contains("hull.3do") && !notes.contains("model"), "{notes}");
+
+    let bare = json_of(&folder, "run scripts/u.bos --no-model");
+    assert_eq!((&bare["statics"]["height"], &bare["model"]), (&json!(50), &json!(null)));
+}
+
+#[test]
+fn a_doubtful_or_damaged_model_is_reported() {
+    let folder = mod_with_model(MEASURER);
+    std::fs::write(folder.path().join("scripts/hull.bos"), MEASURER).unwrap();
+    assert!(opsmith(&folder, "run scripts/hull.bos").2.contains("assuming the model `hull`"));
+
+    std::fs::write(folder.path().join("objects3d/hull.3do"), "text").unwrap();
+    let (status, text, notes) = opsmith(&folder, "run scripts/u.bos");
+    assert!(status == 0 && text.contains("height = 50"), "{text}");
+    assert!(notes.contains("hull.3do: piece at byte 0x0"), "{notes}");
+    let (status, text, _) = opsmith(&folder, "run scripts/u.bos --model objects3d/hull.3do");
+    assert_eq!((status, &*text), (1, ""));
+}
+
+#[test]
+fn an_export_is_written_whole_or_not_at_all() {
+    let folder = mod_with_model(MEASURER);
+    let (status, _, notes) = opsmith(&folder, "run scripts/u.bos --gltf out.GLB");
+    assert!(status == 0 && notes.contains("the faces of 8 textures are grey"), "{notes}");
+    assert!(std::fs::read(folder.path().join("out.GLB")).unwrap().starts_with(b"glTF"));
+
+    assert!(opsmith(&folder, "run scripts/u.bos --gltf u.bos").2.contains(".glb or .gltf"));
+    let long = "run scripts/u.bos --no-model --ticks 2000000000 --gltf long.glb";
+    let (status, _, notes) = opsmith(&folder, long);
+    assert!(status == 1 && notes.contains("limited to 108000 ticks"), "{notes}");
+    assert!(!folder.path().join("long.glb").exists());
+}

@@ -44,6 +44,7 @@ pub mod saved;
 pub mod scenario;
 pub mod settings;
 pub mod toolchain;
+pub mod units;
 
 pub use opsmith_assets as assets;
 pub use opsmith_base as base;

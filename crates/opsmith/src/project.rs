@@ -22,6 +22,7 @@ pub struct Project {
     reads_settings_files: bool,
     /// Included files, each lexed once.
     pub(crate) headers: Memo<PathBuf, Result<Arc<Lexed>, Diagnostic>>,
+    pub(crate) units: crate::units::Known,
     listings: Memo<PathBuf, Arc<Listing>>,
     archives: Memo<PathBuf, Arc<[PathBuf]>>,
     surroundings: Memo<PathBuf, Result<Arc<Surroundings>, Diagnostic>>,
@@ -66,6 +67,7 @@ impl Project {
             flags,
             reads_settings_files: true,
             headers: Memo::default(),
+            units: Default::default(),
             listings: Memo::default(),
             archives: Memo::default(),
             surroundings: Memo::default(),

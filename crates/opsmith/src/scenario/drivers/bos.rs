@@ -11,11 +11,14 @@ use super::{
     Driver, Launch, Log, Started, State, Value, built, integer, look_up, mistake, parse_call,
 };
 use crate::languages::bos::Bos;
+use crate::units::Figure;
 use crate::{Form, Job};
 
 struct Unit {
     simulation: Simulation,
     reported_faults: usize,
+    /// Why pieces have no `origin`, if they have none.
+    no_model: Option<Diagnostic>,
 }
 
 pub fn start(job: &Job, form: Form, launch: &mut Launch) -> Started {
@@ -31,7 +34,15 @@ pub fn start(job: &Job, form: Form, launch: &mut Launch) -> Started {
     if launch.wants_output {
         simulation.unit.start_trace();
     }
-    let mut unit = Unit { simulation, reported_faults: 0 };
+    let no_model = match Figure::find(job.project, &job.path, &program) {
+        Ok(Some(figure)) => {
+            simulation.set_skeleton(figure.skeleton);
+            None
+        }
+        Ok(None) => Some(mistake("the script has no model, so its pieces have no `origin`")),
+        Err(error) => Some(mistake(error.message)),
+    };
+    let mut unit = Unit { simulation, reported_faults: 0, no_model };
     unit.advance(0, launch.log)?;
     Ok(Box::new(unit))
 }
@@ -73,6 +84,9 @@ impl Driver for Unit {
     }
 
     fn read(&mut self, name: &str, _: &mut Log) -> Result<Value, Diagnostic> {
+        if let Some(cause) = self.no_model.as_ref().filter(|_| name.contains(".origin.")) {
+            return Err(cause.clone());
+        }
         let mut state = State::new();
         self.add_statics_and_pieces(&mut state);
         self.add_functions(&mut state);
@@ -104,11 +118,14 @@ impl Unit {
         let names = unit.program().statics().iter().cloned();
         state.extend(names.zip(unit.statics().map(Value::number)));
         for (index, piece) in unit.program().pieces().iter().enumerate() {
-            let pose = unit.piece(index);
+            let (pose, origin) = (unit.piece(index), self.simulation.piece_origin(index));
             let mut add = |part: &str, value| state.push((format!("{piece}.{part}"), value));
             for (axis, letter) in ["x", "y", "z"].iter().enumerate() {
                 add(&format!("position.{letter}"), Value::number(pose.position[axis]));
                 add(&format!("rotation.{letter}"), Value::number(pose.rotation[axis]));
+                if let Some(origin) = origin {
+                    add(&format!("origin.{letter}"), Value::number(origin[axis]));
+                }
             }
             add("scale", Value::number(pose.scale));
             add("shown", Value::number(pose.is(Look::Shown)));

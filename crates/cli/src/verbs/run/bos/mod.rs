@@ -1,16 +1,19 @@
 //! `opsmith run` for BOS and COB: plays a unit's life, or the calls that are given.
 
+mod model;
 mod plan;
 mod summary;
 
 use std::io::{self, BufWriter, Write};
 use std::sync::Arc;
 
-use anyhow::Result;
-use opsmith::Form;
+use anyhow::{Result, ensure};
+use opsmith::base::Diagnostic;
 use opsmith::cob_vm::{DEFAULT_BUDGET, Fault, Plan, Profile, Program, Record, Simulation};
 use opsmith::inputs::Input;
 use opsmith::languages::bos::Bos;
+use opsmith::units::{Animation, Figure};
+use opsmith::{Form, Project};
 use serde_json::{Value, json};
 
 use self::plan::PortSetting;
@@ -34,24 +37,31 @@ pub struct Flags {
     /// The instructions in one tick after which a loop counts as one that never yields
     #[arg(long, value_name = "N", default_value_t = DEFAULT_BUDGET)]
     tick_budget: u64,
+    #[command(flatten)]
+    model: model::Flags,
 }
 
 /// Runs each script. A trace goes straight to standard output, unless JSON is wanted.
 pub fn run(verb: &Run, shared: &Shared, inputs: &[Input], reporter: &mut Reporter) -> Result<()> {
-    let project = shared.project();
+    let (project, flags) = (shared.project(), &verb.bos.model);
+    ensure!(flags.gltf.is_none() || inputs.len() == 1, "--gltf takes one script");
     for input in inputs.iter().filter(|input| input.language.name() == "bos") {
-        let mut program = None;
+        let (mut program, mut figure) = (None, None);
         let mut report = Report::of(input, &project, |job, report| {
             program = report.absorb(Bos::program(job, input.form));
             if input.form == Form::Compiled && !shared.quiet {
                 report.diagnostics.extend(input.language.assumption(job));
             }
+            figure = program.as_ref().and_then(|it| flags.figure(job, it, shared.quiet, report));
         });
-        if let Some(program) = program {
+        if let Some(program) = program.filter(|_| figure.is_some() || !flags.names_model()) {
             let (plan, last_tick) = plan::of(verb, &program, &mut report.diagnostics)?;
             let plan = Arc::new(plan);
-            Session { verb, shared, program, plan, last_tick, trace: Vec::new() }
-                .run(&mut report)?;
+            let shape = || figure.clone().unwrap_or_else(|| Figure::boxes(&program));
+            let animation = flags.gltf.is_some().then(|| Ok(Animation::new(&shape())));
+            let trace = Vec::new();
+            Session { verb, shared, program, figure, animation, plan, last_tick, trace }
+                .run(&project, &mut report)?;
             if inputs.len() > 1 && !report.text.is_empty() {
                 report.text.splice(..0, format!("{}: ", input.path.display()).into_bytes());
             }
@@ -65,6 +75,9 @@ struct Session<'a> {
     verb: &'a Run,
     shared: &'a Shared,
     program: Arc<Program>,
+    figure: Option<Figure>,
+    /// The first unit's motion, if it is wanted.
+    animation: Option<Result<Animation, Diagnostic>>,
     plan: Arc<Plan>,
     last_tick: u32,
     /// The trace, for JSON.
@@ -73,13 +86,14 @@ struct Session<'a> {
 
 impl Session<'_> {
     /// Plays the units one after another, until one meets a fatal fault. Reports on the last.
-    fn run(mut self, report: &mut Report) -> Result<()> {
+    fn run(mut self, project: &Project, report: &mut Report) -> Result<()> {
         let Run { units, seed, bos: flags, .. } = self.verb;
         let mut profile = (flags.profile || flags.coverage).then(|| Profile::new(&self.program));
         let (mut faults, mut instructions, mut index) = (Vec::<Fault>::new(), 0, 0);
         let last = loop {
             let seed = seed.unwrap_or(0).wrapping_add(index as u64);
             let mut simulation = Simulation::with_plan(&self.program, seed, Arc::clone(&self.plan));
+            self.figure.iter().for_each(|it| simulation.set_skeleton(Arc::clone(&it.skeleton)));
             simulation.unit.set_budget(flags.tick_budget);
             profile.into_iter().for_each(|profile| simulation.unit.start_profile(profile));
             self.play(&mut simulation, index)?;
@@ -100,7 +114,13 @@ impl Session<'_> {
                 break simulation;
             }
         };
+        if let Some((export, animation)) = flags.model.gltf.as_ref().zip(self.animation)
+            && let Some(animation) = report.absorb(animation)
+        {
+            export.write(project, &animation, &mut report.diagnostics);
+        }
         summary::state(&last, index, instructions, report);
+        summary::model(self.figure.and_then(|figure| figure.path), report);
         summary::faults(&faults, &self.program, report);
         if let Some(profile) = &profile {
             flags.profile.then(|| summary::profile(profile, &self.program, report));
@@ -116,15 +136,21 @@ impl Session<'_> {
     }
 
     fn play(&mut self, simulation: &mut Simulation, index: usize) -> Result<()> {
-        if self.verb.trace {
-            simulation.unit.start_trace();
+        let is_filmed = |it: &Self| index == 0 && matches!(it.animation, Some(Ok(_)));
+        if self.verb.trace || is_filmed(self) {
+            self.verb.trace.then(|| simulation.unit.start_trace());
             let mut out = BufWriter::new(io::stdout().lock());
             for tick in 0..=self.last_tick {
                 simulation.run_until(tick);
                 for record in simulation.unit.take_trace() {
                     self.show(&record, index, &mut out)?;
                 }
-                if simulation.is_over() {
+                if let (0, Some(Ok(animation))) = (index, &mut self.animation)
+                    && let Err(error) = animation.capture(&simulation.unit)
+                {
+                    self.animation = Some(Err(error.help("shorten the run with `--ticks`")));
+                }
+                if simulation.is_over() || !(self.verb.trace || is_filmed(self)) {
                     break;
                 }
             }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::io::Write;
+use std::path::PathBuf;
 
 use opsmith::cob_vm::{Fault, FunctionProfile, Look, Pose, Profile, Program, Simulation, Unrun};
 use serde_json::{Map, Value, json};
@@ -35,18 +36,7 @@ pub fn state(last: &Simulation, units: usize, instructions: u64, report: &mut Re
         queries.map(|(name, answer)| format!("{name} {:?}", answer.parameters())),
     );
 
-    let poses =
-        || program.pieces().iter().enumerate().map(|(index, name)| (name, unit.piece(index)));
-    for (name, pose) in poses() {
-        list(text, &format!("piece {name}"), changes(&pose));
-    }
-    let pieces = poses().map(|(name, pose @ Pose { position, rotation, scale, .. })| {
-        let shown = pose.is(Look::Shown);
-        (
-            name,
-            json!({ "position": position, "rotation": rotation, "scale": scale, "shown": shown }),
-        )
-    });
+    let pieces = pieces(last, text);
     let results = answers().map(|(name, answer)| {
         (name, json!({ "returned": answer.returned, "parameters": answer.parameters() }))
     });
@@ -57,9 +47,32 @@ pub fn state(last: &Simulation, units: usize, instructions: u64, report: &mut Re
         ("state".into(), fate.into()),
         ("threads".into(), threads.into()),
         ("statics".into(), object(statics().map(|(name, value)| (name, value.into())))),
-        ("pieces".into(), object(pieces)),
+        ("pieces".into(), pieces),
         ("results".into(), object(results)),
     ]);
+}
+
+/// A line for each piece that has a place or is not at rest, and the facts of all.
+fn pieces(last: &Simulation, text: &mut Vec<u8>) -> Value {
+    object(last.unit.program().pieces().iter().enumerate().map(|(index, name)| {
+        let pose @ Pose { position, rotation, scale, .. } = last.unit.piece(index);
+        let (shown, origin) = (pose.is(Look::Shown), last.piece_origin(index));
+        let place = origin.map(|[x, y, z]| format!("at [{x}, {y}, {z}]"));
+        list(text, &format!("piece {name}"), changes(&pose).chain(place));
+        let mut facts =
+            json!({ "position": position, "rotation": rotation, "scale": scale, "shown": shown });
+        if let Some(origin) = origin {
+            facts["origin"] = origin.as_slice().into();
+        }
+        (name, facts)
+    }))
+}
+
+/// The file of the run's model, if it has one.
+pub fn model(path: Option<PathBuf>, report: &mut Report) {
+    let path = path.map(|path| path.display().to_string());
+    list(&mut report.text, "model", path.iter().cloned());
+    report.fields.insert("model".into(), path.into());
 }
 
 /// How a pose differs from the rest pose.
