@@ -1,12 +1,13 @@
 // The two ways in which the page reaches a user: `opsmith serve`, and one file on disk.
 
 import assert from "node:assert/strict";
-import { copyFileSync, mkdirSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launch, SCREENS, WEB } from "./support/browser";
-import { example, runNative, startServe } from "./support/native";
+import { ModsPage } from "./support/mods";
+import { compiled, example, runNative, startServe } from "./support/native";
 import { Workbench } from "./support/workbench";
 
 const browser = await launch();
@@ -23,12 +24,12 @@ async function playsAsTheCommandDoes(workbench: Workbench): Promise<void> {
   assert.deepEqual([await workbench.tick(), score], [native.ticks, native.score]);
 }
 
-test("opsmith serve gives a working page of under 1 MB, and the console program", async (context) => {
+test("opsmith serve gives a working page of under 600 kB, and the console program", async (context) => {
   const server = await startServe();
   context.after(server.stop);
   const workbench = await Workbench.open(browser, server.address, SCREENS.desktop);
   const bytes = await workbench.bytesLoaded();
-  assert.ok(bytes > 100_000 && bytes < 1_000_000, `${bytes} bytes`);
+  assert.ok(bytes > 100_000 && bytes < 600_000, `${bytes} bytes`);
   await playsAsTheCommandDoes(workbench);
   await workbench.press("Reference");
   await workbench.screenshot("desktop-reference");
@@ -49,5 +50,18 @@ test("the single file works from disk, alone and offline", async () => {
     offline: true,
   });
   await playsAsTheCommandDoes(workbench);
+
+  const mods = ModsPage.of(workbench);
+  const source = "piece base;\nCreate() { hide base; }\n";
+  await mods.drop({ "a.bos": "", "b.bos": source });
+  await mods.openFile("b.bos");
+  assert.deepEqual((await mods.save("b.cob")).bytes, compiled("b.bos", source));
   await workbench.close();
+});
+
+test("both builds give the licences of npm packages and of Rust crates", () => {
+  for (const build of ["site", "single"]) {
+    const notices = readFileSync(path.join(WEB, "dist", build, "licenses.txt"), "utf8");
+    assert.match(notices, /## preact [^]*## encoding_rs [^#]*WHATWG[^]*## wasm-bindgen /);
+  }
 });

@@ -1,9 +1,12 @@
 //! Builds the workbench: `cargo xtask web`.
 
 mod embed;
+mod licenses;
 mod matches;
+mod packages;
 mod wasm;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -67,7 +70,15 @@ fn build(care: Care) -> Result<()> {
     if !folder().join("node_modules").exists() {
         npm(&["ci"])?;
     }
-    npm(&["run", if care.dev { "build:site" } else { "build" }])
+    if care.dev {
+        return npm(&["run", "build:site"]);
+    }
+    npm(&["run", "build"])?;
+    let of_crates = licenses::of_rust_crates()?;
+    ["dist/site", "dist/single"].iter().try_for_each(|output| {
+        let path = folder().join(output).join("licenses.txt");
+        Ok(fs::write(&path, fs::read_to_string(&path)? + &of_crates)?)
+    })
 }
 
 fn npm(arguments: &[&str]) -> Result<()> {

@@ -1,8 +1,10 @@
 //! Which files a mod has, and what kind each is.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use opsmith::{Form, Toolchain, languages};
+use opsmith::files::{Kind, has_archive_name};
+use opsmith::{Form, Project, Toolchain, languages};
 use wasm_bindgen::prelude::*;
 
 use crate::{OpenMod, name_of};
@@ -15,6 +17,35 @@ const TEXT_EXTENSIONS: &[&str] = &[
     "bat", "c", "cfg", "csv", "hfl", "inc", "ini", "json", "lua", "md", "ota", "s", "spn", "tdf",
     "txt", "xml",
 ];
+
+/// Every file of a mod, with the files of each archive in place of the archive.
+#[derive(Default)]
+pub struct Tree {
+    pub paths: BTreeSet<String>,
+    problems: Vec<String>,
+}
+
+impl Tree {
+    pub fn of(project: &Project) -> Self {
+        let (mut tree, files) = (Self::default(), project.files());
+        let mut folders = vec![PathBuf::new()];
+        while let Some(folder) = folders.pop() {
+            for found in files.files_under(&folder) {
+                match found {
+                    Ok(path)
+                        if has_archive_name(&path)
+                            && !matches!(files.kind(&path), Ok(Kind::File)) =>
+                    {
+                        folders.push(path);
+                    }
+                    Ok(path) => _ = tree.paths.insert(name_of(&path)),
+                    Err((_, error)) => tree.problems.push(error.message),
+                }
+            }
+        }
+        tree
+    }
+}
 
 /// The language and form of a script. BMCL's output is plain text, which nothing decompiles.
 pub fn script_kind(path: &Path) -> Option<(&'static dyn Toolchain, Form)> {
@@ -34,7 +65,7 @@ pub fn form_of(path: &str) -> Option<String> {
 /// Whether the name is that of an archive.
 #[wasm_bindgen(js_name = isArchive)]
 pub fn is_archive(path: &str) -> bool {
-    has_extension(Path::new(path), &["ufo"])
+    has_archive_name(Path::new(path))
 }
 
 #[wasm_bindgen]
@@ -84,13 +115,12 @@ impl OpenMod {
     /// Why archives, or files in them, are missing from the tree.
     #[wasm_bindgen(js_name = archiveProblems)]
     pub fn archive_problems(&self) -> Vec<String> {
-        Vec::new()
+        self.tree.problems.clone()
     }
 }
 
 impl OpenMod {
     fn paths_where(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<String> {
-        let paths = self.saved.files_under(Path::new(""));
-        paths.iter().filter(|path| is_wanted(path)).map(|path| name_of(path)).collect()
+        self.tree.paths.iter().filter(|path| is_wanted(Path::new(path))).cloned().collect()
     }
 }

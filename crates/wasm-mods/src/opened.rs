@@ -5,12 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use opsmith::base::{Diagnostic, Outcome};
-use opsmith::files::Files;
+use opsmith::files::{Archives, Files};
 use opsmith::{Form, Job, Project, Settings};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+use crate::catalog::Tree;
 use crate::document::Document;
 use crate::overlay::Overlay;
 use crate::search::SearchedTexts;
@@ -21,11 +22,13 @@ use crate::{failure, name_of};
 #[wasm_bindgen]
 pub struct OpenMod {
     /// The files as they were found, under those that have been saved since.
-    pub(crate) saved_files: Overlay,
+    pub(crate) saved_files: Arc<Overlay>,
     pub(crate) saved: Project,
     /// The saved files under the edits.
+    edited_files: Arc<Overlay>,
     edited: Arc<Project>,
     documents: BTreeMap<String, Document>,
+    pub(crate) tree: Tree,
     pub(crate) searched: SearchedTexts,
 }
 
@@ -70,35 +73,42 @@ impl OpenMod {
     pub fn edit(&mut self, path: &str, text: String) {
         if let Some(document) = self.documents.get_mut(path) {
             document.text = text;
-            self.renew_project();
+            self.lay_over(path);
         }
     }
 
     /// Forgets an open file and its edits.
     pub fn close(&mut self, path: &str) {
-        self.documents.remove(path);
-        self.renew_project();
+        let Some(document) = self.documents.remove(path) else { return };
+        self.edited_files.above.remove(&document.source_path);
+        // A binary and its source share a name, and the other may still be open.
+        self.lay_over(&name_of(&document.source_path));
+        self.edited = Arc::new(project_of(&self.edited_files));
     }
 
     /// Takes note that the user has saved a file.
     #[wasm_bindgen(js_name = noteSaved)]
     pub fn note_saved(&mut self, path: &str, bytes: Vec<u8>) {
         self.saved_files.above.insert(path.into(), bytes);
-        self.saved = Project::new(self.saved_files.clone(), Settings::default());
+        self.saved = project_of(&self.saved_files);
+        self.edited = Arc::new(project_of(&self.edited_files));
+        self.tree.paths.insert(path.to_owned());
         self.searched.forget(path);
-        self.renew_project();
     }
 }
 
 impl OpenMod {
     /// A mod of any files.
     pub fn over(files: impl Files + 'static) -> Self {
-        let saved_files = Overlay { above: BTreeMap::new(), beneath: Arc::new(files) };
-        let project = || Project::new(saved_files.clone(), Settings::default());
+        let saved_files = Overlay::over(Archives::new(files));
+        let edited_files = Overlay::over(Arc::clone(&saved_files));
+        let saved = project_of(&saved_files);
         Self {
-            saved: project(),
-            edited: Arc::new(project()),
+            tree: Tree::of(&saved),
+            saved,
+            edited: Arc::new(project_of(&edited_files)),
             saved_files,
+            edited_files,
             documents: BTreeMap::new(),
             searched: SearchedTexts::default(),
         }
@@ -109,7 +119,7 @@ impl OpenMod {
         &self.edited
     }
 
-    /// [`Self::project`], to keep. It does not see later edits.
+    /// [`Self::project`], to keep until the next edit.
     pub fn shared_project(&self) -> Arc<Project> {
         Arc::clone(&self.edited)
     }
@@ -125,7 +135,7 @@ impl OpenMod {
     pub(crate) fn open_document(&mut self, path: &str) -> Outcome<&Document> {
         Document::read(&self.edited, Path::new(path)).map(|document| {
             self.documents.insert(path.to_owned(), document);
-            self.renew_project();
+            self.lay_over(path);
             &self.documents[path]
         })
     }
@@ -136,15 +146,17 @@ impl OpenMod {
     }
 
     /// Decompiled text stands in for a source that the mod lacks, and never hides one that it has.
-    fn renew_project(&mut self) {
-        let mut files = self.saved_files.clone();
-        for document in self.documents.values() {
-            let would_hide =
-                document.is_decompiled && self.saved.find_file(&document.source_path).is_some();
-            if let Some(bytes) = document.bytes().ok().filter(|_| !would_hide) {
-                files.above.insert(document.source_path.clone(), bytes);
-            }
+    fn lay_over(&mut self, path: &str) {
+        let Some(document) = self.documents.get(path) else { return };
+        let would_hide =
+            document.is_decompiled && self.saved.find_file(&document.source_path).is_some();
+        if let Some(bytes) = document.bytes().ok().filter(|_| !would_hide) {
+            self.edited_files.above.insert(document.source_path.clone(), bytes);
         }
-        self.edited = Arc::new(Project::new(files, Settings::default()));
+        self.edited = Arc::new(project_of(&self.edited_files));
     }
+}
+
+fn project_of(files: &Arc<Overlay>) -> Project {
+    Project::new(Arc::clone(files), Settings::default())
 }

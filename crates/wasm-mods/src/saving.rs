@@ -1,9 +1,12 @@
 //! The files that saving makes. The page writes or downloads them.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use opsmith::Form;
+use opsmith::assets::archive::{self, Archive, Format};
 use opsmith::base::{Diagnostic, Outcome};
+use opsmith::files::{Files, Kind};
 use opsmith::toolchain::{Earlier, unsupported};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -42,7 +45,7 @@ impl OpenMod {
         let names = OutputNames {
             source: name_of(&self.path_for_source(document)),
             compiled: self.path_for_compiled(path, document).as_deref().map(name_of),
-            archive: None,
+            archive: self.packable_archive(Path::new(path)).map(name_of),
         };
         Ok(names.into_ts()?)
     }
@@ -61,9 +64,24 @@ impl OpenMod {
         self.build(path).into_result().map_err(failure)
     }
 
-    /// Packs an archive.
-    pub fn repack(&self, archive: &str, _changes: JsValue) -> Result<Vec<u8>, JsError> {
-        Err(Diagnostic::error("unsupported", format!("{archive} cannot be packed")).into())
+    /// An archive of the mod, packed again with all that has been saved into it, and with `changes`.
+    pub fn repack(&self, archive: &str, changes: Vec<Output>) -> Result<Vec<u8>, JsError> {
+        let original = Archive::open(self.saved.files().open(Path::new(archive))?)?;
+        let mut files = BTreeMap::new();
+        for (index, entry) in original.entries().iter().enumerate() {
+            if let Ok(path) = &entry.path {
+                files.insert(path.to_ascii_lowercase(), (path.clone(), original.read(index)?));
+            }
+        }
+        let saved = self.saved_files.above.files_under(Path::new(archive)).into_iter().flatten();
+        let saved =
+            saved.map(|path| Ok(Output { bytes: self.saved.read(&path)?, path: name_of(&path) }));
+        let saved = saved.collect::<Result<Vec<_>, Diagnostic>>()?;
+        for Output { path, bytes } in saved.into_iter().chain(changes) {
+            let inside = name_of(Path::new(&path).strip_prefix(archive)?);
+            files.insert(inside.to_ascii_lowercase(), (inside, bytes));
+        }
+        Ok(archive::write(original.format(), files.into_values().collect())?)
     }
 }
 
@@ -79,6 +97,13 @@ impl OpenMod {
         let is_free =
             |path: &PathBuf| !document.is_decompiled || self.saved.find_file(path).is_none();
         std::iter::once(usual.clone()).chain(others).find(is_free).unwrap_or_default()
+    }
+
+    /// The innermost archive around a file. Under `serve` there is none: the server opens them.
+    fn packable_archive<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        let is_archive =
+            |above: &&Path| matches!(self.saved.files().kind(above), Ok(Kind::Archive));
+        path.ancestors().find(is_archive).filter(|it| Format::of_path(it) != Some(Format::SevenZip))
     }
 
     /// An existing binary keeps the spelling of its name.

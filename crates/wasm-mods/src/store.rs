@@ -1,13 +1,15 @@
 //! The files that the page holds, as a tree that is read on demand.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
-use std::ops::Bound;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use opsmith::assets::archive::limits::check_size;
 use opsmith::base::Diagnostic;
-use opsmith::files::Files;
+use opsmith::base::limits::MAX_FILE_BYTES;
+use opsmith::files::{Files, Kind, Source};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -38,41 +40,62 @@ impl From<Thrown> for io::Error {
 }
 
 pub struct StoredFiles {
-    store: Store,
-    paths: BTreeSet<String>,
+    store: Arc<Store>,
+    /// An empty file for each of the store's, which answers all that is asked about names.
+    names: BTreeMap<PathBuf, Vec<u8>>,
 }
 
 impl StoredFiles {
     pub fn new(store: Store, paths: Vec<String>) -> Self {
-        Self { store, paths: paths.into_iter().collect() }
-    }
-
-    /// The paths from a folder to the files under it.
-    fn under(&self, folder: &Path) -> impl Iterator<Item = &str> {
-        let prefix = crate::name_of(&folder.join(""));
-        let from_prefix = self.paths.range::<str, _>((Bound::Included(&*prefix), Bound::Unbounded));
-        from_prefix.map_while(move |path| path.strip_prefix(&prefix))
+        let names = paths.into_iter().map(|path| (path.into(), Vec::new())).collect();
+        Self { store: Arc::new(store), names }
     }
 }
 
 impl Files for StoredFiles {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let path = self.paths.get(&*path.to_string_lossy()).ok_or(io::ErrorKind::NotFound)?;
-        Ok(self.store.read(path, 0.0, self.store.size(path)? as usize)?)
+        let file = self.open(path)?;
+        check_size("it", file.size(), MAX_FILE_BYTES as u64)?;
+        file.part(0, file.size())
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Arc<dyn Source>> {
+        let (path, _) = self.names.get_key_value(path).ok_or(io::ErrorKind::NotFound)?;
+        let path = crate::name_of(path);
+        let size = self.store.size(&path)? as u64;
+        Ok(Arc::new(StoredFile { store: Arc::clone(&self.store), path, size }))
+    }
+
+    fn kind(&self, path: &Path) -> io::Result<Kind> {
+        self.names.kind(path)
     }
 
     fn names_in(&self, folder: &Path) -> Vec<OsString> {
-        let mut names: Vec<_> = self.under(folder).filter_map(|it| it.split('/').next()).collect();
-        names.dedup();
-        names.into_iter().map(OsString::from).collect()
+        self.names.names_in(folder)
     }
 
     fn files_under(&self, folder: &Path) -> Vec<Result<PathBuf, (PathBuf, Diagnostic)>> {
-        let is_shown = |inside: &&str| !inside.split('/').any(|name| name.starts_with('.'));
-        self.under(folder).filter(is_shown).map(|inside| Ok(folder.join(inside))).collect()
+        self.names.files_under(folder)
     }
 
-    fn canonical(&self, folder: &Path) -> PathBuf {
-        folder.to_owned()
+    fn canonical(&self, path: &Path) -> PathBuf {
+        path.to_owned()
+    }
+}
+
+/// A file that is read in parts, so that no archive is copied whole.
+struct StoredFile {
+    store: Arc<Store>,
+    path: String,
+    size: u64,
+}
+
+impl Source for StoredFile {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        self.store.read(&self.path, offset as f64, buffer.len())?.fill(0, buffer)
     }
 }

@@ -11,6 +11,7 @@ import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import { prose } from "../shell/editor/assistance";
 import { announce, reportFailure } from "../shell/ui/Notices";
+import { hangingIndent } from "./hanging";
 import type { Offer } from "./core";
 import { text } from "./messages";
 import type { Studio } from "./studio";
@@ -41,6 +42,7 @@ export function assistance(studio: Studio): Extension {
     indentUnit.of(/^\t/m.test(sheet.text.peek()) ? "\t" : "    "),
     indentLikeAbove,
     indentOnInput(),
+    hangingIndent,
     EditorState.languageData.of(() => [rules]),
     completion(studio, sheet.path),
     hoverHelp(studio, sheet.path),

@@ -14,14 +14,14 @@ import type { Studio } from "./studio";
 export function saveChoices(studio: Studio): MenuItem[] {
   const [sheet, script] = [studio.shown.value, studio.insight.listed.value];
   if (!sheet || studio.paths.value.length === 0) return [];
-  const choice = (path: string | undefined, detail: string, save: () => Promise<void>) =>
+  const choice = (path: string | undefined, detail: string, save: () => unknown) =>
     path === undefined
       ? []
       : [
           {
             label: text().saveAs(nameOf(path)),
             detail,
-            run: () => void save().catch(reportFailure),
+            run: () => void attempt(save),
           },
         ];
 
@@ -43,6 +43,14 @@ export function saveChoices(studio: Studio): MenuItem[] {
   return [...(isDecompiled ? [...compiled, ...source] : [...source, ...compiled]), ...archive];
 }
 
+async function attempt(save: () => unknown): Promise<void> {
+  try {
+    await save();
+  } catch (error) {
+    reportFailure(error);
+  }
+}
+
 async function deliver(studio: Studio, output: Output, from: Sheet, isNew = false): Promise<void> {
   const how = await studio.store.save(output.path, output.bytes, isNew);
   studio.noteSaved(output.path, output.bytes, from);
@@ -56,12 +64,7 @@ async function saveSource(studio: Studio, sheet: Sheet): Promise<void> {
   const { isDecompiled } = sheet.facts;
   await deliver(studio, output, sheet, isDecompiled);
   sheet.savedText.value = saved;
-  if (!isDecompiled || sheet.isUnsaved.value) return;
-  // The work goes on in the new source.
-  batch(() => {
-    studio.forget(sheet);
-    studio.openFile(output.path);
-  });
+  if (isDecompiled) studio.continueIn(output.path, sheet);
 }
 
 async function saveCompiled(studio: Studio, sheet: Sheet): Promise<void> {
@@ -71,10 +74,9 @@ async function saveCompiled(studio: Studio, sheet: Sheet): Promise<void> {
 }
 
 /** Packs an archive again with each edited file, and a new build of each edited script. */
-async function saveArchive(studio: Studio, archive: string): Promise<void> {
-  const { mod, store } = studio;
+function saveArchive(studio: Studio, archive: string): void {
+  const { mod } = studio;
   const isInside = (path: string) => path.startsWith(`${archive}/`);
-  await store.prefetch(store.paths().filter(isInside));
   const inside = [...studio.sheets.value.values()].filter(({ path }) => isInside(path));
   const edited = inside.filter(
     (sheet) => sheet.isUnsaved.value || sheet.text.value !== sheet.facts.text,
@@ -89,11 +91,13 @@ async function saveArchive(studio: Studio, archive: string): Promise<void> {
     const hasBuild = isStale(sheet) && mod.outputNames(sheet.path).compiled !== undefined;
     const sources = hasSource ? [mod.sourceFile(sheet.path)] : [];
     const builds = hasBuild ? mod.compiledFiles(sheet.path) : [];
-    return [...sources, ...builds].map(({ path, bytes }) => ({ path, bytes, sheet }));
+    return [...sources, ...builds].map((output) => ({ output, sheet }));
   });
-  saveFile(nameOf(archive), mod.repack(archive, changes));
+  // Packing uses the outputs up.
+  const copies = changes.map(({ output: { path, bytes }, sheet }) => ({ path, bytes, sheet }));
+  saveFile(nameOf(archive), mod.repack(archive, changes.map(({ output }) => output)));
   batch(() => {
-    for (const { path, bytes, sheet } of changes) studio.noteSaved(path, bytes, sheet);
+    for (const { path, bytes, sheet } of copies) studio.noteSaved(path, bytes, sheet);
     for (const sheet of edited) sheet.savedText.value = sheet.text.value;
   });
   announce(text().downloaded(nameOf(archive)));

@@ -5,6 +5,7 @@ import { reportFailure } from "../shell/ui/Notices";
 import { assistance } from "./assistance";
 import { isArchive, OpenMod } from "./core";
 import { Insight } from "./insight";
+import { text } from "./messages";
 import type { Place, Present } from "./run";
 import { Sheet } from "./sheet";
 import type { Store } from "./stores/store";
@@ -60,9 +61,14 @@ export class Studio {
   /** Opens a mod on the file `first`, or else on its first script. */
   static async open(store: Store, first?: string): Promise<Studio> {
     await store.prefetch(store.paths().filter(isArchive));
-    const studio = new Studio(store, new OpenMod(store, store.paths()));
-    const problems = [...store.problems, ...studio.mod.archiveProblems()];
-    if (problems.length > 0) reportFailure(problems.slice(0, 5).join("\n"));
+    const mod = new OpenMod(store, store.paths());
+    const problems = [...store.problems, ...mod.archiveProblems()].slice(0, 5).join("\n");
+    const studio = new Studio(store, mod);
+    if (studio.paths.value.length === 0) {
+      studio.close();
+      throw new Error(problems || text().noFiles);
+    }
+    if (problems) reportFailure(problems);
     await store.prefetch(studio.mod.sharedFiles());
     const path = first ?? studio.mod.firstFile();
     if (path === undefined) studio.pane.value = "files";
@@ -116,7 +122,17 @@ export class Studio {
     });
   }
 
-  forget(sheet: Sheet): void {
+  /** Moves the work on a decompiled binary to the source that it has been saved as. */
+  continueIn(path: string, decompiled: Sheet): void {
+    batch(() => {
+      this.forget(decompiled);
+      this.openFile(path);
+      this.shownBreakpoints.value = decompiled.breakpointLines.value;
+      if (decompiled.isUnsaved.value) this.edit(decompiled.text.value);
+    });
+  }
+
+  private forget(sheet: Sheet): void {
     this.mod.close(sheet.path);
     batch(() => {
       this.sheets.value = new Map([...this.sheets.value].filter(([, open]) => open !== sheet));

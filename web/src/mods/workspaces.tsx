@@ -23,7 +23,6 @@ addEventListener("beforeunload", (event) => {
 
 async function start(store: Promise<Store>, first?: string): Promise<Studio> {
   const [ready] = await Promise.all([store, loadCore()]);
-  if (ready.paths().length === 0) throw new Error([text().noFiles, ...ready.problems].join("\n"));
   const studio = await Studio.open(ready, first);
   studios.add(studio);
   return studio;

@@ -14,6 +14,11 @@ export class ModsPage extends Visit {
     return mods;
   }
 
+  /** The same page, after it has come to a mod from another workspace. */
+  static of({ page }: Visit): ModsPage {
+    return new ModsPage(page, page.url());
+  }
+
   /** Drops files on the page, and waits until they are open. */
   async drop(files: Record<string, Uint8Array | string>): Promise<void> {
     const encoded = Object.entries(files).map(([name, contents]) => ({
@@ -30,6 +35,14 @@ export class ModsPage extends Visit {
     }, encoded);
     await this.page.dispatchEvent("body", "drop", { dataTransfer });
     await this.opened(Object.keys(files)[0]?.split("/")[0] ?? "");
+  }
+
+  /** Drags files or folders from the disk onto the page. */
+  async dragIn(...files: string[]): Promise<void> {
+    const devTools = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"] as const)
+      await devTools.send("Input.dispatchDragEvent", { type, x: 200, y: 300, data });
   }
 
   /** Waits until the mod of this name is open. */
@@ -111,6 +124,21 @@ export class ModsPage extends Visit {
   /** The text of the line that the machine is at. */
   async presentLine(): Promise<string> {
     return ((await this.page.locator(".present-line").textContent()) ?? "").trim();
+  }
+
+  /** The notice on screen, which is then dismissed. */
+  async notice(): Promise<string> {
+    const text = await this.page.locator(".notice span").innerText();
+    await this.page.locator(".notice button").click();
+    return text;
+  }
+
+  /** Searches, and gives the rows on screen once the search is done. */
+  async search(query: string): Promise<Locator> {
+    const files = await this.pane("Files");
+    await files.getByRole("searchbox").fill(query);
+    await files.locator(".sweep-note[aria-busy=false]").waitFor();
+    return files.getByRole("option");
   }
 
   /** Chooses from the Save menu, and gives the download. */

@@ -9,24 +9,26 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 
-use super::{files, folder};
+use super::{files, folder, packages};
 use crate::measure::root;
 
 const ARCHIVE: &str = "crates/cli/assets/workbench.tar";
 const FINGERPRINT: &str = "crates/cli/assets/workbench.sha256";
 
-/// What the page is made from. Builds differ from one compiler to the next, so it is the sources
-/// that are compared.
-const SOURCES: [&str; 9] = [
-    "crates/base/src",
-    "crates/bwl/src",
-    "crates/bytewars/src",
-    "crates/wasm/src",
-    "examples/bwl",
+/// What the page is made from, besides the packages in its modules. Builds differ from one compiler
+/// to the next, so it is the sources that are compared.
+const SOURCES: [&str; 11] = [
+    "Cargo.toml",
+    "examples",
     "web/index.html",
     "web/package-lock.json",
+    "web/package.json",
     "web/src",
+    "web/tsconfig.json",
     "web/vite.config.ts",
+    "xtask/src/web.rs",
+    "xtask/src/web/licenses.rs",
+    "xtask/src/web/wasm.rs",
 ];
 
 pub fn write() -> Result<()> {
@@ -55,8 +57,15 @@ pub fn check() -> Result<()> {
 
 fn fingerprint() -> Result<String> {
     let mut hash = Sha256::new();
-    for source in SOURCES {
-        for path in files(&root().join(source))? {
+    let mut sources: Vec<_> = SOURCES.iter().map(|source| root().join(source)).collect();
+    for package in packages::reached_by("normal,build")? {
+        hash.update(format!("{}\n", package.title));
+        if package.is_own {
+            sources.extend(["Cargo.toml", "src"].map(|part| package.folder.join(part)));
+        }
+    }
+    for source in sources {
+        for path in files(&source)? {
             let contents = fs::read(&path)?;
             hash.update(format!("{} {}\n", name_within(root(), &path)?, contents.len()));
             hash.update(contents);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use opsmith_base::limits::MAX_FILE_BYTES;
 
+use super::Options;
 use super::constants::Constants;
 use crate::format::{LinePair, NameUse, Scope};
 use crate::isa::{Opcode, Type};
@@ -48,6 +49,7 @@ pub(super) struct Emitter<'pass, 'a> {
     /// Jumps to the ends of the `if`s, `switch`es and case tests being compiled.
     pending: Vec<Hole>,
     marks_loop_ends: bool,
+    marks_top_level: bool,
 }
 
 /// Gives `None` if the code outgrows any file, as a `switch` that repeats a long subject can.
@@ -55,7 +57,7 @@ pub(super) fn emit(
     items: &[Item],
     constants: &mut Constants,
     source_bytes: usize,
-    marks_loop_ends: bool,
+    options: &Options,
 ) -> Option<Output> {
     let output = Output {
         code: Vec::with_capacity(source_bytes / 2),
@@ -64,8 +66,15 @@ pub(super) fn emit(
         functions: Vec::new(),
     };
     let numbering = constants.target.numbering;
-    let mut emitter =
-        Emitter { constants, numbering, output, exits: None, pending: Vec::new(), marks_loop_ends };
+    let mut emitter = Emitter {
+        marks_loop_ends: options.marks_loop_ends,
+        marks_top_level: options.marks_top_level || constants.target.lines_everywhere,
+        constants,
+        numbering,
+        output,
+        exits: None,
+        pending: Vec::new(),
+    };
     for item in items {
         match item {
             Item::Statement(statement) => emitter.statement(statement),
@@ -141,7 +150,7 @@ impl Emitter<'_, '_> {
 
     #[inline]
     fn line(&mut self, line: u32) {
-        if self.constants.scope == Scope::Function || self.constants.target.lines_everywhere {
+        if self.constants.scope == Scope::Function || self.marks_top_level {
             self.output.lines.push(LinePair { line, address: self.here() });
         }
     }

@@ -31,6 +31,8 @@ pub struct Options<'a> {
     pub own_lines: bool,
     /// Whether the step and test that end each turn of a loop get a line pair, as in no game.
     pub marks_loop_ends: bool,
+    /// Whether statements outside functions get line pairs, even where the game gives them none.
+    pub marks_top_level: bool,
 }
 
 impl Options<'_> {
@@ -62,7 +64,7 @@ pub fn compile(source: &Arc<SourceFile>, options: &Options) -> Outcome<Dso> {
     let mut constants =
         Constants::new(&arena, symbols, target, record.build(target), &record.padding);
     fill::fill(items, &mut constants, source, &mut diagnostics);
-    let emitted = emit::emit(items, &mut constants, source.text().len(), options.marks_loop_ends);
+    let emitted = emit::emit(items, &mut constants, source.text().len(), options);
     let Some(mut output) = emitted else {
         let message = format!("the code would take more than {} MiB", MAX_FILE_BYTES >> 20);
         diagnostics.push(Diagnostic::error("too-large", message).help("split the file"));

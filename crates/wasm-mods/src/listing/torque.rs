@@ -20,18 +20,21 @@ pub fn lines(job: &Job, linked: &Path) -> Option<Vec<Line>> {
 
     // A file's own line pairs leave out the top level, and may be those of a source that is lost.
     let as_shown = SourceFile::new("", decode_source(&job.bytes));
-    let mapped = compile(&as_shown, &Options { own_lines: true, ..options }).value;
-    let pairs = mapped.filter(|_| job.path == linked).map(|dso| dso.lines).unwrap_or_default();
+    let every_line =
+        Options { own_lines: true, marks_loop_ends: true, marks_top_level: true, ..options };
+    let mapped = (job.path == linked).then(|| compile(&as_shown, &every_line).value).flatten();
+    let pairs = mapped.map(|dso| dso.lines).unwrap_or_default();
     let source_line = |address| {
         let passed = pairs.partition_point(|pair| pair.address <= address);
         pairs[..passed].last().map(|pair| pair.line)
     };
-    let instructions = code.instructions.iter().map(|&instruction| Instruction {
-        address: instruction.address,
-        jump_target: code
-            .jump_target(instruction)
-            .filter(|_| instruction.opcode != Opcode::FuncDecl),
-        source_line: source_line(instruction.address),
+    let instructions = code.instructions.iter().map(|&instruction| {
+        let is_statement = instruction.opcode != Opcode::FuncDecl;
+        Instruction {
+            address: instruction.address,
+            jump_target: code.jump_target(instruction).filter(|_| is_statement),
+            source_line: source_line(instruction.address).filter(|_| is_statement),
+        }
     });
     Some(annotated(&listing, |text| text.starts_with("    "), &instructions.collect::<Vec<_>>()))
 }
