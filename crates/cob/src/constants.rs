@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::Target;
 
@@ -131,6 +131,22 @@ pub fn named(name: &[u8]) -> Option<&'static Constant> {
     static BY_NAME: LazyLock<HashMap<&[u8], Constant>> =
         LazyLock::new(|| all().map(|constant| (constant.name.as_bytes(), constant)).collect());
     name.first().filter(|first| first.is_ascii_uppercase()).and_then(|_| BY_NAME.get(name))
+}
+
+/// Whether an engine has a port, with or without a name.
+pub fn has_port(target: Target, port: i32) -> bool {
+    /// Kingdoms' own scripts use ports up to here, of which many have no known name.
+    const LAST_KINGDOMS_PORT: i32 = 46;
+    static NAMED: LazyLock<HashSet<(usize, i32)>> = LazyLock::new(|| {
+        let ports = all().filter(|constant| constant.family == Family::Port);
+        ports
+            .flat_map(|port| port.targets.iter().map(move |&it| (it as usize, port.value)))
+            .collect()
+    });
+    match (target, port) {
+        (Target::Ta, DISPUTED_PORT) | (Target::Tak, 1..=LAST_KINGDOMS_PORT) => true,
+        _ => NAMED.contains(&(target as usize, port)),
+    }
 }
 
 /// The best name for a value: the target's own, or for a port another engine's. A binary does not

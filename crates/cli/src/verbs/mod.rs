@@ -12,6 +12,7 @@ mod info;
 mod init;
 mod inspect;
 mod lint;
+mod locate;
 mod pack;
 mod play;
 mod rewrite;
@@ -49,6 +50,8 @@ pub enum Verb {
     Lint(lint::Lint),
     /// Format source in place
     Fmt(fmt::Fmt),
+    /// Look up a function and offset from a game's log as a line of source
+    Locate(locate::Locate),
     /// Run a script without its game
     Run(run::Run),
     /// Run scenario files: events in, expectations on state and output
@@ -77,6 +80,7 @@ impl Verb {
             Self::Inspect(verb) => verb.run(shared),
             Self::Lint(verb) => verb.run(shared),
             Self::Fmt(verb) => verb.run(shared),
+            Self::Locate(verb) => verb.run(shared),
             Self::Run(verb) => verb.run(shared),
             Self::Test(verb) => verb.run(shared),
             Self::Extract(verb) => verb.run(shared),

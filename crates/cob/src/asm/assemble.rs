@@ -9,10 +9,12 @@ use opsmith_base::suggest::nearest;
 use opsmith_base::{Diagnostic, Diagnostics, Outcome, SourceFile, Span};
 
 use super::mnemonic;
-use crate::check::{Rule, check};
+use crate::check::Rule;
 use crate::format::directive::{Directives, Placed};
 use crate::format::{Cob, MAX_STATICS, Script, TA_VERSION};
 use crate::isa::{AXES, Operand};
+use crate::places::Places;
+use crate::syntax::lexer;
 use crate::text::{is_identifier, parse_word, unquote};
 use crate::{Options, Target};
 
@@ -25,15 +27,40 @@ pub struct Assembled {
     pub target: Target,
 }
 
+/// A listing's code with its places, not yet checked.
+pub(crate) struct Draft<'a> {
+    pub cob: Cob<'a>,
+    pub target: Target,
+    pub places: Places<Span>,
+    pub declarations: Declarations,
+    pub diagnostics: Diagnostics,
+}
+
+/// The lines that declare what is not code.
+#[derive(Default)]
+pub(crate) struct Declarations {
+    pub pieces: Vec<Span>,
+    pub statics: Span,
+}
+
 /// Assembles a listing, with the compiler's checks.
 pub fn assemble(listing: &Arc<SourceFile>, options: &Options) -> Assembled {
+    let Draft { cob, target, places, mut diagnostics, .. } = draft(listing, options);
+    if !diagnostics.has_errors() {
+        let findings = places.check(&cob, target).into_iter();
+        diagnostics.extend(findings.map(|(found, span)| found.diagnostic().at(listing, span)));
+    }
+    Assembled { outcome: diagnostics.finish(cob.to_bytes()), target }
+}
+
+pub(crate) fn draft<'a>(listing: &'a Arc<SourceFile>, options: &Options) -> Draft<'a> {
     let mut assembler = Assembler {
         listing,
         diagnostics: Diagnostics::default(),
         cob: Cob::default(),
         directives: Directives::default(),
-        headers: Vec::new(),
-        lines: Vec::new(),
+        places: Places::with_capacity(listing.line_count() as usize),
+        declarations: Declarations::default(),
         labels: HashMap::default(),
         references: Vec::new(),
         words: Vec::new(),
@@ -56,10 +83,9 @@ struct Assembler<'a> {
     diagnostics: Diagnostics,
     cob: Cob<'a>,
     directives: Directives,
-    /// Each function's line, and the checks that it may break.
-    headers: Vec<(Span, Vec<Rule>)>,
-    /// Each instruction's address and line.
-    lines: Vec<(u32, Span)>,
+    /// Marks each instruction.
+    places: Places<Span>,
+    declarations: Declarations,
     /// Addresses, by the number of functions so far and the label.
     labels: HashMap<(usize, &'a [u8]), u32>,
     references: Vec<Reference>,
@@ -103,7 +129,7 @@ impl<'a> Assembler<'a> {
                 {
                     break;
                 }
-                b'"' => string_length(rest),
+                b'"' => lexer::string(rest).1,
                 _ => rest.iter().position(|byte| b" \t,;".contains(byte)).unwrap_or(rest.len()),
             };
             let start = line.start as usize + at;
@@ -126,7 +152,7 @@ impl<'a> Assembler<'a> {
         if !is_offset && bare.len() < text.len() {
             let here = self.cob.code.len() as u32;
             if !is_identifier(bare)
-                || self.labels.insert((self.headers.len(), bare), here).is_some()
+                || self.labels.insert((self.places.headers.len(), bare), here).is_some()
             {
                 return Err(self.error("this label is repeated, or is not a name", first));
             }
@@ -148,7 +174,7 @@ impl<'a> Assembler<'a> {
                     .help("for a remainder, write REMAINDER or TAK_MATH_0B"),
             );
         }
-        self.lines.push((self.cob.code.len() as u32, name));
+        self.places.marks.push((self.cob.code.len() as u32, name));
         self.cob.code.push(word.word);
         let mut kinds = word.op.map_or(&[][..], |op| op.opcode().operands).iter();
         for &name in operands {
@@ -160,7 +186,7 @@ impl<'a> Assembler<'a> {
             };
             let known = parse_word(text).or_else(|| Some(axis()? as u32));
             if known.is_none() {
-                let (address, functions) = (self.cob.code.len(), self.headers.len());
+                let (address, functions) = (self.cob.code.len(), self.places.headers.len());
                 self.references.push(Reference { address, kind, functions, name });
             }
             self.cob.code.push(known.unwrap_or(0));
@@ -190,17 +216,21 @@ impl<'a> Assembler<'a> {
 
     fn directive(&mut self, name: &[u8], line: Span) -> Result<(), Diagnostic> {
         match (name, &self.words[1..]) {
-            (b"piece", _) => self.cob.pieces.push(self.declared_name(line)?.into()),
+            (b"piece", _) => {
+                self.cob.pieces.push(self.declared_name(line)?.into());
+                self.declarations.pieces.push(line);
+            }
             (b"script", _) => {
                 let name = self.declared_name(line)?.into();
                 self.cob.scripts.push(Script { name, entry: self.cob.code.len() as u32 });
-                self.headers.push((line, Vec::new()));
+                self.places.headers.push((line, Vec::new()));
             }
             (b"statics", arguments) => {
                 let count = arguments.first().and_then(|&count| parse_word(self.text(count)));
                 let wrong =
                     || self.error(format!("`.statics` takes a number up to {MAX_STATICS}"), line);
                 self.cob.statics = count.filter(|&count| count <= MAX_STATICS).ok_or_else(wrong)?;
+                self.declarations.statics = line;
             }
             (_, arguments) => {
                 let arguments = arguments
@@ -208,7 +238,7 @@ impl<'a> Assembler<'a> {
                     .map(|&span| self.argument(span))
                     .collect::<Result<Vec<_>, _>>()?;
                 let arguments: Vec<&[u8]> = arguments.iter().map(Vec::as_slice).collect();
-                match (self.directives.apply(name, &arguments)?, self.headers.last_mut()) {
+                match (self.directives.apply(name, &arguments)?, self.places.headers.last_mut()) {
                     (Some(Placed::Text(words)), _) => self.cob.code.extend(words),
                     (Some(Placed::Allow(rules)), Some((_, allowed))) => allowed.extend(rules),
                     (Some(Placed::Allow(_)), None) => {
@@ -243,8 +273,9 @@ impl<'a> Assembler<'a> {
                 None => {
                     let mut known: Vec<_> = known.into_iter().flat_map(HashMap::keys).collect();
                     known.sort_unstable();
+                    let is_call = kind == Operand::Script;
                     let error = Diagnostic::error(
-                        "unknown-name",
+                        if is_call { Rule::InvalidCall.into() } else { "unknown-name" },
                         format!("`{}` is no {kind}", text.as_bstr()),
                     );
                     self.diagnostics
@@ -254,7 +285,7 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    fn finish(mut self, options: &Options) -> Assembled {
+    fn finish(mut self, options: &Options) -> Draft<'a> {
         self.resolve();
         let settings = options.around(self.directives.settings);
         self.cob.version = settings.version.unwrap_or(TA_VERSION);
@@ -262,26 +293,7 @@ impl<'a> Assembler<'a> {
         self.diagnostics.extend(self.directives.move_entries(&mut self.cob).err());
         self.cob.sounds = self.directives.sounds;
         self.cob.layout = self.directives.layout;
-        let findings =
-            if self.diagnostics.has_errors() { Vec::new() } else { check(&self.cob, target) };
-        for finding in findings {
-            let (header, allowed) = &self.headers[finding.script];
-            let line =
-                |address| self.lines[..self.lines.partition_point(|line| line.0 <= address)].last();
-            if !allowed.contains(&finding.rule) {
-                let span = finding.address.and_then(line).map_or(*header, |line| line.1);
-                self.diagnostics.push(finding.diagnostic().at(self.listing, span));
-            }
-        }
-        Assembled { outcome: self.diagnostics.finish(self.cob.to_bytes()), target }
+        let Self { cob, places, declarations, diagnostics, .. } = self;
+        Draft { cob, target, places, declarations, diagnostics }
     }
-}
-
-/// The length of the string at the start of `text`, or of all of it if the string is not closed.
-fn string_length(text: &[u8]) -> usize {
-    let mut at = 1;
-    while at < text.len() && text[at] != b'"' {
-        at += if text[at] == b'\\' { 2 } else { 1 };
-    }
-    text.len().min(at + 1)
 }

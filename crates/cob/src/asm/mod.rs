@@ -5,4 +5,5 @@ mod list;
 pub(crate) mod mnemonic;
 
 pub use assemble::{Assembled, assemble};
+pub(crate) use assemble::{Draft, draft};
 pub use list::{Style, disassemble};

@@ -57,7 +57,7 @@ impl<'a> Generator<'a> {
     /// A `var` makes its slot where it stands. If a branch can skip one that matters, later locals
     /// would share slots with temporaries, so all slots are then made at the start instead.
     pub fn function(&mut self, function: &'a Function<'a>, script: usize, allows_skipping: bool) {
-        let (entry, marks, literals) = (self.here(), self.marks.len(), self.literals.len());
+        let (entry, marks, literals) = (self.here(), self.places.marks.len(), self.literals.len());
         self.frame.reset(script);
         self.function_code(function);
         let Some(local) = self.frame.skipped.filter(|_| !allows_skipping) else { return };
@@ -79,7 +79,7 @@ impl<'a> Generator<'a> {
             let (slots, said, symbols) =
                 (self.frame.slots, self.diagnostics.clone(), self.names.symbols.take());
             self.code.truncate(entry as usize);
-            self.marks.truncate(marks);
+            self.places.marks.truncate(marks);
             self.literals.truncate(literals);
             self.frame.reset(script);
             self.frame.is_hoisted = true;

@@ -5,10 +5,11 @@ use opsmith_base::{Diagnostic, Diagnostics};
 use super::function::Frame;
 use super::names::Names;
 use super::{Front, Literal, SourceMap};
-use crate::check::{Finding, Rule, check};
+use crate::check::{Finding, Rule};
 use crate::format::directive::{Directives, Placed};
 use crate::format::{Cob, ExtraTable, KINGDOMS_VERSION, Script, TA_VERSION};
 use crate::isa::Op;
+use crate::places::Places;
 use crate::preprocess::Origins;
 use crate::syntax::token::Place;
 use crate::syntax::tree::{Expr, Item};
@@ -28,8 +29,8 @@ pub(super) struct Generator<'a> {
     pub names: Names<'a>,
     pub frame: Frame<'a>,
     pub code: Vec<u32>,
-    /// The first address of each statement, and of each operator that a target may lack.
-    pub marks: Vec<(u32, Place)>,
+    /// Marks each statement, and each operator that a target may lack.
+    pub places: Places<Place>,
     pub literals: Vec<Literal>,
     pub findings: Vec<Finding>,
     /// The open operator chains.
@@ -94,7 +95,7 @@ impl<'a> Generator<'a> {
             names: Names::new(std::mem::take(&mut directives.sounds), maps),
             frame: Frame::default(),
             code: Vec::with_capacity(words),
-            marks: Vec::with_capacity(words / 4),
+            places: Places::with_capacity(words / 4),
             literals: Vec::with_capacity(words / 5),
             findings: Vec::new(),
             chain: Vec::new(),
@@ -104,6 +105,17 @@ impl<'a> Generator<'a> {
     }
 
     pub fn file(&mut self, items: &'a [Item<'a>]) -> Cob<'a> {
+        let cob = self.unchecked_file(items);
+        if !self.diagnostics.has_errors() {
+            for (finding, place) in self.places.check(&cob, self.target) {
+                self.report(finding.diagnostic(), place);
+                self.findings.push(finding);
+            }
+        }
+        cob
+    }
+
+    pub fn unchecked_file(&mut self, items: &'a [Item<'a>]) -> Cob<'a> {
         if items.is_empty() {
             let warning = Diagnostic::warning(
                 "empty",
@@ -112,7 +124,7 @@ impl<'a> Generator<'a> {
             self.report(warning, Place::default());
         }
         self.declare(items);
-        let (mut scripts, mut headers, mut allowed) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut scripts, mut allowed) = (Vec::new(), Vec::new());
         for item in items {
             match item {
                 Item::Directive(..) => match self.placed.next().flatten() {
@@ -124,7 +136,8 @@ impl<'a> Generator<'a> {
                     let name = function.declared.stored.unwrap_or(function.declared.name.text);
                     scripts.push(Script { name: name.into(), entry: self.here() });
                     self.function(function, scripts.len() - 1, allowed.contains(&Rule::SkippedVar));
-                    headers.push((function.declared.name.place, std::mem::take(&mut allowed)));
+                    let header = (function.declared.name.place, std::mem::take(&mut allowed));
+                    self.places.headers.push(header);
                 }
                 Item::NeverRun(body) => self.outside_functions(body),
                 Item::Pieces(_) | Item::Statics(_) | Item::Sounds(_) => {}
@@ -133,9 +146,6 @@ impl<'a> Generator<'a> {
         let mut cob = self.assemble(scripts);
         if let Err(error) = self.directives.move_entries(&mut cob) {
             self.diagnostics.push(error);
-        }
-        if !self.diagnostics.has_errors() {
-            self.check(&cob, &headers);
         }
         cob
     }
@@ -161,22 +171,8 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn check(&mut self, cob: &Cob, headers: &[(Place, Vec<Rule>)]) {
-        for finding in check(cob, self.target) {
-            let (header, allowed) = &headers[finding.script];
-            if allowed.contains(&finding.rule) {
-                continue;
-            }
-            let marked =
-                |address| self.marks[..self.marks.partition_point(|mark| mark.0 <= address)].last();
-            let place = finding.address.and_then(marked).map_or(*header, |mark| mark.1);
-            self.report(finding.diagnostic(), place);
-            self.findings.push(finding);
-        }
-    }
-
     pub fn source_map(&mut self) -> SourceMap {
-        let statements = self.marks.iter().map(|&(address, place)| {
+        let statements = self.places.marks.iter().map(|&(address, place)| {
             let (file, span) = self.origins.written(place);
             (address, file.clone(), span)
         });
@@ -198,7 +194,7 @@ impl<'a> Generator<'a> {
 
     #[inline]
     pub fn mark(&mut self, place: Place) {
-        self.marks.push((self.here(), place));
+        self.places.marks.push((self.here(), place));
     }
 
     #[inline]
@@ -214,6 +210,6 @@ impl<'a> Generator<'a> {
     /// Takes back the code from `address` on.
     pub fn rewind(&mut self, address: u32) {
         self.code.truncate(address as usize);
-        while self.marks.pop_if(|mark| mark.0 > address).is_some() {}
+        while self.places.marks.pop_if(|mark| mark.0 > address).is_some() {}
     }
 }

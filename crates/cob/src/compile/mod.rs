@@ -1,5 +1,6 @@
 //! BOS to COB.
 
+mod draft;
 mod expression;
 mod function;
 mod generator;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use opsmith_base::{Diagnostics, Outcome, SourceFile, Span};
 
+pub(crate) use self::draft::Draft;
 use self::generator::Generator;
 pub use self::names::{Symbol, SymbolKind};
 use crate::check::Finding;

@@ -9,6 +9,7 @@ use opsmith_base::limits::MAX_DIAGNOSTICS;
 use opsmith_base::suggest::{nearest, nearest_within};
 
 use super::generator::Generator;
+use crate::check::Rule;
 use crate::format::{self, MAX_STATICS};
 use crate::syntax::token::Place;
 use crate::syntax::tree::{Declared, Item, Name};
@@ -83,6 +84,19 @@ impl<'a> Names<'a> {
             .iter()
             .map(|piece| piece.stored.unwrap_or(piece.name.text).into())
             .collect()
+    }
+
+    pub fn piece_places(&self) -> Vec<Place> {
+        self.piece_table.iter().map(|piece| piece.name.place).collect()
+    }
+
+    /// The pieces whose names were read as values, in no order.
+    pub fn pieces_as_values(&self) -> Vec<u32> {
+        let piece = |(&text, &value): (&&'a [u8], &Value)| {
+            let &(index, _) = self.pieces.get(&Caseless(text))?;
+            matches!(value, Value::Constant(meant) if meant as u32 == index).then_some(index)
+        };
+        self.by_spelling.iter().filter_map(piece).collect()
     }
 
     /// A sound's index. Sounds are numbered in order of first use.
@@ -286,10 +300,9 @@ impl<'a> Generator<'a> {
     #[cold]
     fn unknown(&mut self, what: &str, name: Name, known: impl Fn(&Self) -> Vec<&'a [u8]>) -> u32 {
         if !self.diagnostics.is_full() {
-            let error = Diagnostic::error(
-                "unknown-name",
-                format!("unknown {what} `{}`", name.text.as_bstr()),
-            );
+            let code = if what == "function" { Rule::InvalidCall.into() } else { "unknown-name" };
+            let error =
+                Diagnostic::error(code, format!("unknown {what} `{}`", name.text.as_bstr()));
             self.report(error.suggest(nearest(name.text, known(self))), name.place);
         }
         0

@@ -13,6 +13,7 @@ use opsmith_base::{Diagnostic, Outcome, SourceFile};
 
 use self::literals::Literals;
 use self::naming::Naming;
+pub(crate) use self::naming::{LOCAL_PREFIX, STATIC_PREFIX};
 use crate::check::{Rule, rules_by_script};
 use crate::compile::compile;
 use crate::format::{Cob, Region, directive};

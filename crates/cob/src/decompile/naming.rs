@@ -10,8 +10,8 @@ use crate::syntax::lexer::is_name;
 use crate::syntax::tree::{Declared, Name};
 use crate::text::{Caseless, MAX_REPEATED_NAME, is_identifier};
 
-pub(super) const STATIC_PREFIX: &str = "global_";
-pub(super) const LOCAL_PREFIX: &str = "local_";
+pub(crate) const STATIC_PREFIX: &str = "global_";
+pub(crate) const LOCAL_PREFIX: &str = "local_";
 
 /// The names of a file's pieces, statics, functions and sounds.
 pub(super) struct Naming<'a> {

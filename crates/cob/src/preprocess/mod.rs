@@ -69,6 +69,8 @@ pub struct Preprocessed<'a> {
     pub origins: Origins<'a>,
     /// The version that `#define TA` or `#define TAK` asks for.
     pub version: Option<u32>,
+    /// The tokens that conditionals left out, each run with its [`Place::origin`].
+    pub skipped: Vec<(u32, &'a [Token])>,
 }
 
 /// What the preprocessor needs besides the file.
@@ -97,6 +99,7 @@ pub fn preprocess<'a>(
         origins: Origins::default(),
         macros: Macros::default(),
         once: Vec::new(),
+        skipped: Vec::new(),
         version: None,
         allowance: MAX_ADDED_TOKENS,
         depth: 0,
@@ -105,7 +108,8 @@ pub fn preprocess<'a>(
     let Context { defines, dialect, .. } = preprocessor.context;
     if !source.has_hash && defines.is_empty() && !dialect.is_scriptor() {
         let tokens = Cow::Borrowed(&source.tokens[..]);
-        return Preprocessed { tokens, origins: preprocessor.origins, version: None };
+        let origins = preprocessor.origins;
+        return Preprocessed { tokens, origins, version: None, skipped: Vec::new() };
     }
     let mut tokens = Vec::with_capacity(source.tokens.len() + 256);
     preprocessor.predefine();
@@ -118,6 +122,7 @@ pub fn preprocess<'a>(
         tokens: tokens.into(),
         origins: preprocessor.origins,
         version: preprocessor.version,
+        skipped: preprocessor.skipped,
     }
 }
 
@@ -131,6 +136,7 @@ struct Preprocessor<'a, 'p, 'd> {
     macros: Macros<'a>,
     /// The files that said `#pragma once`.
     once: Vec<&'a str>,
+    skipped: Vec<(u32, &'a [Token])>,
     version: Option<u32>,
     /// How many more tokens may be added.
     allowance: usize,
@@ -220,6 +226,8 @@ impl<'a> Preprocessor<'a, '_, '_> {
             let text = rest.iter().position(|token| token.kind == Kind::Hash).unwrap_or(rest.len());
             if is_active {
                 self.expand(&rest[..text], Some(origin), out)?;
+            } else if text > 0 {
+                self.skipped.push((origin, &rest[..text]));
             }
             let Some((hash, after)) = rest[text..].split_first() else { break };
             let length = after.iter().position(|token| token.starts_line).unwrap_or(after.len());
@@ -261,7 +269,9 @@ impl<'a> Preprocessor<'a, '_, '_> {
             b"if" | b"ifdef" | b"ifndef" | b"elif" | b"else" | b"endif" => {
                 return self.conditional(name, place, rest, branches);
             }
-            _ if !branches.last().is_none_or(Branch::is_active) => {}
+            _ if !branches.last().is_none_or(Branch::is_active) => {
+                self.skipped.push((line.origin, line.tokens));
+            }
             b"define" => self.define(rest, place),
             b"undef" => {
                 if let Some(name) = self.macro_name(rest, place) {

@@ -47,11 +47,25 @@ impl<'a> Origins<'a> {
     }
 
     /// The file and bytes that a reader would point at: for a macro's token, the macro's use.
-    pub fn written(&self, mut place: Place) -> (&'a Arc<SourceFile>, Span) {
+    pub fn written(&self, place: Place) -> (&'a Arc<SourceFile>, Span) {
+        let place = self.outside_macros(place);
+        (self.file(place), place.span)
+    }
+
+    /// The place itself, or the use of the outermost macro that it comes from.
+    pub fn outside_macros(&self, mut place: Place) -> Place {
         while let Via::Macro(used) = self.0[place.origin as usize].via {
             place = used;
         }
-        (self.file(place), place.span)
+        place
+    }
+
+    /// Where the macros that a file defines are used.
+    pub fn uses_of_macros(&self, defined_in: &Arc<SourceFile>) -> impl Iterator<Item = Place> {
+        self.0.iter().filter_map(move |origin| match origin.via {
+            Via::Macro(used) if Arc::ptr_eq(origin.file, defined_in) => Some(used),
+            _ => None,
+        })
     }
 
     /// Gives a diagnostic its place, and the macros and includes that lead there.

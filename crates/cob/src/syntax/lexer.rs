@@ -245,7 +245,7 @@ fn scaled(text: &[u8], close: u8) -> Option<usize> {
 }
 
 /// A string, or the rest of the line if it is not closed there.
-fn string(text: &[u8]) -> (Kind, usize) {
+pub(crate) fn string(text: &[u8]) -> (Kind, usize) {
     let mut at = 1;
     loop {
         match text[at..] {

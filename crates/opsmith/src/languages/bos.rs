@@ -2,10 +2,13 @@
 
 mod formatter;
 mod includes;
+mod lint;
+mod locate;
 mod program;
 
+use opsmith_base::lint::Rule;
 use opsmith_base::outline::Part;
-use opsmith_base::{Diagnostic, Diagnostics, Outcome, Severity};
+use opsmith_base::{Diagnostic, Diagnostics, Label, Outcome, Severity};
 use opsmith_cob::compile::{Compiled, Front, SourceMap, compile_mapped};
 use opsmith_cob::decompile::assumed_target;
 use opsmith_cob::preprocess::Arena;
@@ -65,10 +68,14 @@ impl Bos {
     /// Reads a job's compiled file, and settles its target.
     pub fn load<'a>(job: &'a Job) -> Result<(Cob<'a>, Target), Diagnostic> {
         let cob = Cob::read(&job.bytes)?;
-        let target = settings_of_compiled(job)?.target.unwrap_or_else(|| assumed_target(&cob));
+        let target = target_of_compiled(job, &cob)?;
         job.note_target(target.into());
         Ok((cob, target))
     }
+}
+
+fn target_of_compiled(job: &Job, cob: &Cob) -> Result<Target, Diagnostic> {
+    Ok(settings_of_compiled(job)?.target.unwrap_or_else(|| assumed_target(cob)))
 }
 
 /// A file that was just built has the target that it was built for.
@@ -198,6 +205,18 @@ impl Toolchain for Bos {
 
     fn rule_prefix(&self) -> &'static str {
         "cob"
+    }
+
+    fn rules(&self) -> Vec<&'static Rule> {
+        cob::lint::RULES.iter().copied().flatten().collect()
+    }
+
+    fn lint(&self, job: &Job, form: Form) -> Vec<Diagnostic> {
+        lint::lint(job, form).unwrap_or_else(|error| vec![error])
+    }
+
+    fn locate(&self, job: &Job, form: Form, place: &str) -> Outcome<Label> {
+        locate::locate(job, form, place)
     }
 
     fn format(&self, job: &Job) -> Outcome<Vec<u8>> {
