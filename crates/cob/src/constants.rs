@@ -145,6 +145,8 @@ pub fn has_port(target: Target, port: i32) -> bool {
     });
     match (target, port) {
         (Target::Ta, DISPUTED_PORT) | (Target::Tak, 1..=LAST_KINGDOMS_PORT) => true,
+        // Older releases of Spring share variables through these.
+        (Target::Recoil, 1024..5120) => true,
         _ => NAMED.contains(&(target as usize, port)),
     }
 }

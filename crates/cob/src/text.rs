@@ -49,6 +49,11 @@ pub fn is_identifier(name: &[u8]) -> bool {
         && name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
+/// A name's stem, and the digits that it ends in.
+pub fn split_number(name: &[u8]) -> (&[u8], &[u8]) {
+    name.split_at(name.iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1))
+}
+
 /// Writes any bytes as a quoted string of ASCII.
 pub fn quote(out: &mut Printer, bytes: &[u8]) {
     out.put("\"");

@@ -143,6 +143,7 @@ impl<'a> Generator<'a> {
                 Item::Pieces(_) | Item::Statics(_) | Item::Sounds(_) => {}
             }
         }
+        self.near_misses();
         let mut cob = self.assemble(scripts);
         if let Err(error) = self.directives.move_entries(&mut cob) {
             self.diagnostics.push(error);

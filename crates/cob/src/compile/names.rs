@@ -13,7 +13,7 @@ use crate::check::Rule;
 use crate::format::{self, MAX_STATICS};
 use crate::syntax::token::Place;
 use crate::syntax::tree::{Declared, Item, Name};
-use crate::text::Caseless;
+use crate::text::{Caseless, split_number};
 use crate::{Dialect, constants};
 
 /// What kind of thing a name stands for.
@@ -254,26 +254,32 @@ impl<'a> Generator<'a> {
         } else if !matches!(self.dialect, Dialect::None | Dialect::Cavedog) {
             self.unknown("piece", name, |names| spellings(&names.names.pieces));
         } else {
-            if let Some(near) = self.near_miss(name.text) {
-                let message =
-                    format!("`{}` is not declared, and so is a new piece", name.text.as_bstr());
-                self.report(
-                    Diagnostic::warning("implicit-piece", message).suggest(Some(near)),
-                    name.place,
-                );
-            }
             self.names.add_piece(Declared { name, stored: None });
             return self.names.piece_table.len() as u32 - 1;
         }
         0
     }
 
-    fn near_miss(&self, name: &[u8]) -> Option<&'a [u8]> {
+    /// Warns of each implicit piece that looks like a slip for a declared one.
+    pub fn near_misses(&mut self) {
         let (declared, implicit) = self.names.piece_table.split_at(self.names.declared_pieces);
-        let edits = if name.len() > 6 { 2 } else { 1 };
-        let candidates = declared.iter().map(|piece| piece.name.text);
         // Searching for each of very many would take quadratic time.
-        (implicit.len() < MAX_DIAGNOSTICS).then(|| nearest_within(name, candidates, edits))?
+        for Declared { name, .. } in implicit.iter().take(MAX_DIAGNOSTICS) {
+            // Where a file leaves several undeclared, `arm4` beside `arm3` is the next of a series.
+            let number =
+                Some(split_number(name.text).1).filter(|it| !it.is_empty() && implicit.len() > 1);
+            let candidates = declared.iter().map(|piece| piece.name.text);
+            let candidates =
+                candidates.filter(|it| number.is_none_or(|number| split_number(it).1 == number));
+            let edits = if name.text.len() > 6 { 2 } else { 1 };
+            if let Some(near) = nearest_within(name.text, candidates, edits) {
+                let message =
+                    format!("`{}` is not declared, and so is a new piece", name.text.as_bstr());
+                let warning =
+                    self.origins.locate(Diagnostic::warning("implicit-piece", message), name.place);
+                self.diagnostics.push(warning.suggest(Some(near)));
+            }
+        }
     }
 
     pub fn function_named(&mut self, name: Name<'a>) -> u32 {
@@ -303,7 +309,8 @@ impl<'a> Generator<'a> {
             let code = if what == "function" { Rule::InvalidCall.into() } else { "unknown-name" };
             let error =
                 Diagnostic::error(code, format!("unknown {what} `{}`", name.text.as_bstr()));
-            self.report(error.suggest(nearest(name.text, known(self))), name.place);
+            let located = self.origins.locate(error, name.place);
+            self.diagnostics.push(located.suggest(nearest(name.text, known(self))));
         }
         0
     }

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use bstr::{BStr, ByteSlice};
 use bumpalo::Bump;
-use strum::VariantArray;
 
 use super::Model;
 use super::code::{Function, Statement, Variable};
@@ -33,7 +32,7 @@ pub struct Unit<'a> {
 /// How runs get into a function.
 #[derive(Clone, Copy, Default)]
 pub struct Entrance {
-    /// What it is to an engine. Scripts move between engines, so this may not be the target.
+    /// What it is to an engine.
     pub call_in: Option<CallIn>,
     /// The most arguments that an engine or the script gives it; `None` if neither calls it.
     pub arguments: Option<usize>,
@@ -55,7 +54,7 @@ impl<'a> Unit<'a> {
         let by_script: Vec<_> = regions.filter_map(|it| Some(read(it.script?, it.code))).collect();
         let is_whole =
             by_script.iter().all(Option::is_some) && source.is_none_or(Spelling::is_whole);
-        let entrances = entrances(cob, &by_script);
+        let entrances = entrances(cob, target, &by_script);
         Self { cob, target, models, source, is_whole, by_script, entrances }
     }
 
@@ -102,7 +101,11 @@ impl<'a> Unit<'a> {
         match (self.source.and_then(|source| source.name(variable)), variable) {
             (Some(name), _) => shown(name.text).to_str_lossy(),
             (None, Variable::Static(index)) => format!("{STATIC_PREFIX}{index}").into(),
-            (None, Variable::Local { slot, .. }) => format!("{LOCAL_PREFIX}{slot}").into(),
+            (None, Variable::Local { script, slot }) => {
+                let call_in = self.entrances[script as usize].call_in;
+                let parameter = call_in.and_then(|it| it.parameters.get(slot as usize));
+                parameter.map_or_else(|| format!("{LOCAL_PREFIX}{slot}").into(), |&it| it.into())
+            }
         }
     }
 }
@@ -112,10 +115,11 @@ pub fn shown(name: &[u8]) -> &BStr {
     name[..name.len().min(MAX_REPEATED_NAME)].as_bstr()
 }
 
-fn entrances(cob: &Cob, functions: &[Option<Function>]) -> Vec<Entrance> {
+fn entrances(cob: &Cob, target: Target, functions: &[Option<Function>]) -> Vec<Entrance> {
+    // Scripts move between TA and Recoil, whose call-ins have all of TA's parameters and some more.
+    let engine = if target == Target::Ta { Target::Recoil } else { target };
     let from_engine = |name: &[u8]| {
-        let known = Target::VARIANTS.iter().map_while(|&target| call_ins::find(name, target));
-        let call_in = known.max_by_key(|call_in| call_in.parameters.len());
+        let call_in = call_ins::find(name, engine);
         Entrance { call_in, arguments: call_in.map(|call_in| call_in.parameters.len()) }
     };
     let mut entrances: Vec<_> = cob.scripts.iter().map(|it| from_engine(&it.name)).collect();

@@ -51,6 +51,8 @@ fn each_fault_has_its_code() {
         ("sleep 1.5;", &["fraction"]),
         ("sleep s / 0;", &["division-by-zero"]),
         ("hide flare3;", &["implicit-piece"]),
+        ("hide flare3; hide flare4;", &[]),
+        ("hide flare3; hide flaer2;", &["implicit-piece"]),
         ("hide wholly_new;", &[]),
         ("/* open", &["syntax"]),
         ("\n#if 1\n", &["preprocessor"]),

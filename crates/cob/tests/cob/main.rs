@@ -7,6 +7,7 @@ mod errors;
 mod format;
 mod like;
 mod limits;
+mod lint;
 mod listing;
 mod preprocess;
 mod properties;

@@ -156,8 +156,8 @@ pub const RULES: &[Rule] = &[
         severity: WARNING,
         summary: "Scriptor's `continue` skips the step of a `for`.",
         advice: "The loop then takes the same turn again. Guard the rest of the body with an `if`.",
-        bad: "// With the dialect scriptor:\nWait(step) { for (; step < 9; ++step) { if (step == 4) { continue; } sleep 100; } }\n",
-        good: "// With the dialect scriptor:\nWait(step) { for (; step < 9; ++step) { if (step != 4) { sleep 100; } } }\n",
+        bad: "// With the dialect scriptor:\nWait(step) { for (; step < 9; ++step) { if (step == 4) { continue; } sleep 100; sleep step; } }\n",
+        good: "// With the dialect scriptor:\nWait(step) { for (; step < 9; ++step) { if (step != 4) { sleep 100; sleep step; } } }\n",
         setting: Setting::Described,
     },
     Rule {

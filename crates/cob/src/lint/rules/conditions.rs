@@ -70,7 +70,11 @@ pub fn check(unit: &Unit, findings: &mut Vec<Finding>) {
                 }
                 continue;
             };
-            let is_switch = unit.source.is_some_and(|source| !source.is_bare(subject));
+            // Without source, a constant that is worked out shows that macros stood there.
+            let is_switch = match unit.source {
+                Some(source) => !source.is_bare(subject),
+                None => unit.cob.instructions(test.start..test.address).nth(1).is_some(),
+            };
             let is_loop = function.is_loop(index);
             explains_dead_code |= is_switch || !is_loop || value == 0;
             match value {

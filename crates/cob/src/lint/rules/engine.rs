@@ -18,7 +18,8 @@ const UNKNOWN_PORT: Rule = Rule {
     severity: Some(Severity::Warning),
     summary: "A `get` or `set` names a port that the target does not have.",
     advice: "It reads as 0 and ignores writes, and Recoil logs an error each time. On `ta` the ports \
-        of the Demo Recorder's patch count as present; on `tak`, all up to 46.",
+        of the Demo Recorder's patch count as present; on `tak`, all up to 46; and on `recoil`, \
+        the shared variables of older Spring releases, 1024 to 5119.",
     bad: "Create() { sleep get 0; }\n",
     good: "Create() { sleep get HEALTH; }\n",
     setting: Setting::Source,
@@ -45,9 +46,6 @@ const IGNORED_CORPSE: Rule = Rule {
     good: "Killed(severity, corpsetype) {\n    corpsetype = 3;\n    return corpsetype;\n}\n",
     setting: Setting::Target("recoil"),
 };
-
-/// The ports through which units of older Spring releases shared variables.
-const SHARED_VARIABLES: std::ops::Range<i32> = 1024..5120;
 
 /// The slot of `Killed` that TA takes the wreck from.
 const CORPSE_SLOT: u32 = 1;
@@ -92,9 +90,6 @@ fn unknown_port(target: Target, port: i32, subject: Subject) -> Finding {
     let finding = Finding::new(&UNKNOWN_PORT, Reach::Fault, subject, message);
     match Target::VARIANTS.iter().rfind(|&&other| has_port(other, port)) {
         Some(other) => finding.help(format!("{other} has it; --target names the engine")),
-        None if SHARED_VARIABLES.contains(&port) => {
-            finding.help("only older releases of Spring have these shared variables")
-        }
         None => finding,
     }
 }

@@ -9,6 +9,7 @@ use crate::isa::{Op, Operand};
 use crate::lint::code::{Function, Variable};
 use crate::lint::finding::{Finding, Mend, Reach, Subject};
 use crate::lint::unit::Unit;
+use crate::text::split_number;
 
 pub const RULES: &[Rule] = &[UNUSED_STATIC, UNREAD_STATIC, UNUSED_LOCAL, UNNAMED_GLOBAL];
 
@@ -171,10 +172,9 @@ fn unused_locals(unit: &Unit, function: &Function, findings: &mut Vec<Finding>) 
 fn unnamed_statics(unit: &Unit) -> Option<Finding> {
     let source = unit.source?;
     let is_generated = |name: &[u8]| {
-        let digits = name.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
-        let is_stem =
-            |stem: &&str| name[..name.len() - digits].eq_ignore_ascii_case(stem.as_bytes());
-        digits > 0 && [STATIC_PREFIX, "static_var_"].iter().any(is_stem)
+        let (stem, number) = split_number(name);
+        let is_stem = |known: &&str| stem.eq_ignore_ascii_case(known.as_bytes());
+        !number.is_empty() && [STATIC_PREFIX, "static_var_"].iter().any(is_stem)
     };
     let mut unnamed = (0..unit.cob.statics).filter(|&index| {
         source.name(Variable::Static(index)).is_some_and(|name| is_generated(name.text))
