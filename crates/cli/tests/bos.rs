@@ -1,5 +1,8 @@
 //! BOS, and the rules that hold for all verbs, through the command.
 
+mod bos {
+    mod lint;
+}
 mod support;
 
 use std::fs;

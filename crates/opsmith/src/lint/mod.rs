@@ -21,7 +21,7 @@ pub mod sarif;
 mod silence;
 
 use opsmith_base::lint::Rule;
-use opsmith_base::{Diagnostic, Span};
+use opsmith_base::{Diagnostic, Severity, Span};
 
 pub use self::explain::{explain, page_of_rules};
 pub use self::fix::{Fixed, fix};
@@ -38,6 +38,10 @@ pub fn check(language: &dyn Toolchain, job: &Job, form: Form) -> Vec<Diagnostic>
     let mut findings = language.lint(job, form);
     findings.retain_mut(|finding| {
         let Some(rule) = rules.iter().find(|rule| rule.id == finding.code) else { return true };
+        // What stops the compiler stays an error, even if a warning shares its code.
+        if finding.severity == Severity::Error && rule.severity == Some(Severity::Warning) {
+            return true;
+        }
         let severity = match level::stated(job, rule) {
             Some(level) => level.severity(),
             None => rule.severity.and(Some(finding.severity)),

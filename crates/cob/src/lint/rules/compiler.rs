@@ -69,9 +69,9 @@ pub const RULES: &[Rule] = &[
         severity: WARNING,
         summary: "A source declares nothing.",
         advice: "Its unit has no script. If the file is only meant to be included, name it `.h`.",
-        bad: "#define DELAY 500\n",
-        good: "#define DELAY 500\nCreate() { sleep DELAY; }\n",
-        setting: Setting::Source,
+        bad: "// The whole file:\n#define DELAY 500\n",
+        good: "// The whole file:\n#define DELAY 500\nCreate() { sleep DELAY; }\n",
+        setting: Setting::Described,
     },
     Rule {
         id: "settings",
