@@ -103,6 +103,12 @@ fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
+/// Whether a folder holds too much to be a mod, whatever is in it: `~/scripts` belongs to none.
+pub(crate) fn is_too_wide(folder: &Path) -> bool {
+    let is_home = || std::env::home_dir().is_some_and(|home| home.starts_with(folder));
+    folder.has_root() && (folder.parent().is_none() || is_home())
+}
+
 impl<'a> Job<'a> {
     /// The [mod](Self::mod_root) of the file, and then what the settings put beneath it.
     pub fn layers(&self) -> Layers<'a> {
@@ -120,10 +126,8 @@ impl<'a> Job<'a> {
         let is_scripts = |folder: &&Path| {
             folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("scripts"))
         };
-        // A folder such as `~/scripts` belongs to no mod.
-        let home = std::env::home_dir().unwrap_or_default();
         let is_mod = |root: &&Path| {
-            !(root.has_root() && (home.starts_with(root) || root.parent().is_none()))
+            !is_too_wide(root)
                 && settings_root.is_none_or(|settings_root| root.starts_with(settings_root))
         };
         let above_scripts = folder.ancestors().find(is_scripts).and_then(Path::parent);

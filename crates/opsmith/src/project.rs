@@ -10,6 +10,7 @@ use opsmith_base::Diagnostic;
 use opsmith_cob::Lexed;
 
 use crate::files::{Archives, Disk, Files, Kind, has_archive_name, unreadable};
+use crate::languages::torque::mods::Mods;
 use crate::layers::{in_load_order, is_game_archive};
 use crate::settings::FILE_NAME;
 use crate::{Job, Settings};
@@ -23,6 +24,8 @@ pub struct Project {
     /// Included files, each lexed once.
     pub(crate) headers: Memo<PathBuf, Result<Arc<Lexed>, Diagnostic>>,
     pub(crate) units: crate::units::Known,
+    /// The scripts of each TorqueScript mod, and their facts.
+    pub(crate) torque_mods: Mods,
     listings: Memo<PathBuf, Arc<Listing>>,
     archives: Memo<PathBuf, Arc<[PathBuf]>>,
     surroundings: Memo<PathBuf, Result<Arc<Surroundings>, Diagnostic>>,
@@ -68,6 +71,7 @@ impl Project {
             reads_settings_files: true,
             headers: Memo::default(),
             units: Default::default(),
+            torque_mods: Mods::default(),
             listings: Memo::default(),
             archives: Memo::default(),
             surroundings: Memo::default(),
@@ -229,13 +233,19 @@ impl<K, V> Default for Memo<K, V> {
     }
 }
 
+const HELD: &str = "nothing panics while it holds the lock";
+
 impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+    /// Forgets the values that `keep` refuses.
+    pub fn retain(&self, mut keep: impl FnMut(&K, &V) -> bool) {
+        self.0.write().expect(HELD).retain(|key, value| keep(key, value));
+    }
+
     pub fn get<Q>(&self, key: &Q, make: impl FnOnce() -> V) -> V
     where
         K: std::borrow::Borrow<Q>,
         Q: Hash + Eq + ToOwned<Owned = K> + ?Sized,
     {
-        const HELD: &str = "nothing panics while it holds the lock";
         if let Some(value) = self.0.read().expect(HELD).get(key) {
             return value.clone();
         }

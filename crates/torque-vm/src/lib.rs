@@ -37,8 +37,8 @@ mod run;
 mod tags;
 mod value;
 
-pub use files::game_path;
-pub use game::StandIn;
+pub use game::{StandIn, builtins_of};
 pub use host::{GameCall, Host, Stream, Transcript};
 pub use load::{INPUT_NAME, Script};
 pub use machine::{Limits, Machine, Options, Stop, TICK_MILLISECONDS};
+pub use opsmith_torque::paths::game_path;

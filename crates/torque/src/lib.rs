@@ -11,13 +11,16 @@
 //! ```
 
 pub mod asm;
+pub mod builtins;
 pub mod compile;
 pub mod decompile;
 pub mod format;
 pub mod generate;
 pub mod inspect;
 pub mod isa;
+pub mod lint;
 pub mod number;
+pub mod paths;
 pub mod record;
 pub mod syntax;
 pub mod target;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
 use std::ops::Bound;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
 use opsmith_base::Diagnostic;
@@ -34,7 +34,7 @@ impl Files for BTreeMap<PathBuf, Vec<u8>> {
     }
 
     fn canonical(&self, path: &Path) -> PathBuf {
-        path.to_owned()
+        direct(path)
     }
 }
 
@@ -82,8 +82,21 @@ impl Files for Memory {
     }
 
     fn canonical(&self, path: &Path) -> PathBuf {
-        path.to_owned()
+        direct(path)
     }
+}
+
+/// Memory has no links, so `..` always undoes the name before it.
+fn direct(path: &Path) -> PathBuf {
+    let mut direct = PathBuf::new();
+    for part in path.components().filter(|part| *part != Component::CurDir) {
+        if part == Component::ParentDir && direct.file_name().is_some() {
+            direct.pop();
+        } else {
+            direct.push(part);
+        }
+    }
+    direct
 }
 
 fn content<'a, Content>(

@@ -1,12 +1,15 @@
 //! TorqueScript and DSO.
 
 mod formatter;
+mod lint;
+pub mod mods;
 pub mod run;
 pub mod sandbox;
 
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
+use opsmith_base::lint::Rule;
 use opsmith_base::outline::Part;
 use opsmith_base::{Diagnostic, Diagnostics, Outcome};
 use opsmith_torque::compile::{Options, compile};
@@ -123,6 +126,19 @@ impl Toolchain for Torque {
 
     fn outline(&self, job: &Job) -> Outcome<Vec<Part>> {
         read(job).map(|(dso, code)| decompile::outline(&dso, &code)).into()
+    }
+
+    fn rules(&self) -> Vec<&'static Rule> {
+        opsmith_torque::lint::rules::all()
+    }
+
+    fn lint(&self, job: &Job, form: Form) -> Vec<Diagnostic> {
+        let found = match form {
+            Form::Source => lint::source(job),
+            Form::Compiled => lint::compiled(job),
+            Form::Listing => Ok(self.assemble(job).diagnostics.into_iter().collect()),
+        };
+        found.unwrap_or_else(|error| vec![error])
     }
 
     fn target_shown(&self, job: &Job) -> Option<&'static str> {

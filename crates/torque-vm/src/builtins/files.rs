@@ -3,7 +3,8 @@
 use bstr::{ByteSlice, ByteVec};
 
 use super::{Builtin, Context, Reply, function, method, pure, query};
-use crate::files::{OpenFile, fits, game_path};
+use crate::files::{OpenFile, fits};
+use crate::game_path;
 use crate::objects::ObjectId;
 use crate::value::Value;
 

@@ -10,7 +10,7 @@ mod text;
 mod units;
 mod vectors;
 
-use bstr::ByteSlice;
+use opsmith_torque::builtins::{Signature, argument_counts};
 
 use crate::names::Symbol;
 use crate::namespaces::{Body, Entry};
@@ -117,22 +117,7 @@ impl Builtin {
     /// Counts the arguments in `usage`.
     const fn new(usage: &'static str, action: Action) -> Self {
         let is_method = matches!(action, Action::Query(_) | Action::Method(_));
-        let (bytes, mut at) = (usage.as_bytes(), 1);
-        let (mut needed, mut optional, mut is_open) = (is_method as usize, 0, false);
-        while at < bytes.len() {
-            match (bytes[at - 1], bytes[at]) {
-                (b'(' | b' ', b'[') => optional += 1,
-                (b'(' | b' ', b'.') => is_open = true,
-                (b'(' | b' ', b'a'..=b'z') => needed += 1,
-                _ => {}
-            }
-            at += 1;
-        }
-        Self {
-            usage,
-            action,
-            arguments: (needed, if is_open { usize::MAX } else { needed + optional }),
-        }
+        Self { usage, action, arguments: argument_counts(usage, is_method) }
     }
 
     #[inline]
@@ -163,25 +148,26 @@ pub const fn method(
 /// Defines a table of built-ins in the machine.
 pub fn define(machine: &mut Machine, table: &'static [Builtin]) {
     for builtin in table {
-        let qualified = builtin.usage.as_bytes().split_str("(").next().unwrap_or_default();
-        let (namespace, name) = qualified.split_once_str("::").unwrap_or((b"", qualified));
-        let [namespace, name] = [namespace, name].map(|name| machine.names.intern(name));
+        let Signature { class, name, .. } = Signature::new(builtin.usage);
+        let [namespace, name] =
+            [class.unwrap_or_default(), name].map(|name| machine.names.intern(name.as_bytes()));
         let (package, body) = (Symbol::NONE, Body::Builtin(builtin));
         machine.namespaces.define(Entry { package, namespace, name, body });
     }
 }
 
+pub static TABLES: [&[Builtin]; 9] = [
+    console::BUILTINS,
+    files::BUILTINS,
+    maths::BUILTINS,
+    objects::BUILTINS,
+    schedule::BUILTINS,
+    sets::BUILTINS,
+    text::BUILTINS,
+    units::BUILTINS,
+    vectors::BUILTINS,
+];
+
 pub fn install(machine: &mut Machine) {
-    let tables = [
-        console::BUILTINS,
-        files::BUILTINS,
-        maths::BUILTINS,
-        objects::BUILTINS,
-        schedule::BUILTINS,
-        sets::BUILTINS,
-        text::BUILTINS,
-        units::BUILTINS,
-        vectors::BUILTINS,
-    ];
-    tables.into_iter().for_each(|table| define(machine, table));
+    TABLES.into_iter().for_each(|table| define(machine, table));
 }

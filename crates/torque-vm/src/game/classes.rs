@@ -38,13 +38,24 @@ pub fn install(machine: &mut Machine) {
     }
 }
 
+/// Each of the game's listed classes, with its parent.
+fn game_classes() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let families = GAME_CLASSES.lines().filter_map(|line| line.split_once(": "));
+    families.flat_map(|(parent, children)| children.split(' ').map(move |child| (child, parent)))
+}
+
+/// Every listed class, with its parent if it has one.
+pub fn all() -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
+    let console = CONSOLE_CLASSES.into_iter().map(|(name, parent, _)| (name, parent));
+    console
+        .chain(game_classes())
+        .map(|(name, parent)| (name, Some(parent).filter(|it| !it.is_empty())))
+}
+
 /// A class's own spelling, and its parent.
 fn game_class(name: &[u8]) -> Option<(&[u8], &'static str)> {
-    let mut families = GAME_CLASSES.lines().filter_map(|line| line.split_once(": "));
-    let listed = families.find_map(|(parent, children)| {
-        let mut children = children.split(' ').map(str::as_bytes);
-        Some((children.find(|child| child.eq_ignore_ascii_case(name))?, parent))
-    });
+    let mut classes = game_classes().map(|(class, parent)| (class.as_bytes(), parent));
+    let listed = classes.find(|(class, _)| class.eq_ignore_ascii_case(name));
     let is_control = CONTROL_PREFIXES.iter().any(|prefix| name.starts_with_str(prefix));
     listed.or(is_control.then_some((name, "GuiControl")))
 }

@@ -1,14 +1,14 @@
 //! The engine's classes, and stand-ins for the parts of the game that the machine lacks.
 
 mod classes;
+mod signatures;
 mod world;
 
 use std::fmt;
-use std::sync::LazyLock;
 
-use bstr::ByteSlice;
-use foldhash::HashSet;
+use opsmith_torque::Target;
 
+pub use self::signatures::builtins_of;
 use crate::names::{Names, Symbol};
 use crate::objects::{FIRST_DYNAMIC, Object, ObjectId, ROOT_GROUP};
 use crate::value::Value;
@@ -25,11 +25,6 @@ const TYPE_MASKS: &str = "Static Environment Terrain Interior Water Trigger Mark
     GameBase ShapeBase Camera StaticShape Player Item Vehicle VehicleBlocker Projectile Explosion \
     Corpse Turret Debris PhysicalZone StaticTS GuiControl StaticRendered DamagableItem Sensor \
     Station Generator";
-
-/// The lower-case names of the functions that Tribes 2 adds to the console.
-static FUNCTIONS: LazyLock<HashSet<String>> = LazyLock::new(|| {
-    include_str!("functions.txt").split_whitespace().map(str::to_lowercase).collect()
-});
 
 /// Something of the game's that a script used, and that the machine only pretended to have.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -133,7 +128,7 @@ impl Machine {
         let is_of_game = match class {
             Some((_, class)) => class.is_stand_in,
             None if namespace == Symbol::NONE => {
-                FUNCTIONS.contains(&call.name.to_str_lossy().to_lowercase())
+                builtins_of(Target::DEFAULT).function(call.name).is_some()
             }
             None => classes::is_of_game(self.names.text(namespace)),
         };

@@ -15,7 +15,7 @@ use self::constants::Constants;
 use crate::format::{Dso, NameTable, Tables};
 use crate::record::Record;
 use crate::syntax::ast::Script;
-use crate::syntax::{Arena, Symbols, parse_with};
+use crate::syntax::{Arena, Parsed, Symbols, parse_with};
 use crate::target::{Build, Target};
 
 /// How to compile.
@@ -50,32 +50,70 @@ const TREE_BYTES: usize = 4;
 pub fn compile(source: &Arc<SourceFile>, options: &Options) -> Outcome<Dso> {
     let mut diagnostics = Diagnostics::default();
     let own = Record::read(source, &mut diagnostics);
-    let target = options.target_for(&own);
-    let record = options.like.unwrap_or(&own);
-
-    let arena = Arena::with_capacity(source.text().len() * TREE_BYTES);
-    let parsed = parse_with(&arena, source, target, pool(record, source));
+    let (target, record) = (options.target_for(&own), options.like.unwrap_or(&own));
+    let arena = arena_for(source);
+    let parsed = parse(&arena, source, target, record);
     diagnostics.extend(parsed.diagnostics);
     if diagnostics.has_errors() {
         return diagnostics.fail();
     }
+    let dso = generate(&arena, parsed.script, source, options, &own, &mut diagnostics);
+    Outcome { value: dso, diagnostics }
+}
 
-    let Script { items, symbols } = parsed.script;
+/// An arena with room for a source's tree.
+pub(crate) fn arena_for(source: &SourceFile) -> Arena {
+    Arena::with_capacity(source.text().len() * TREE_BYTES)
+}
+
+/// Parses a source whose names are spelt as in an earlier build.
+pub(crate) fn parse<'a>(
+    arena: &'a Arena,
+    source: &'a Arc<SourceFile>,
+    target: &'static Target,
+    record: &'a Record,
+) -> Parsed<'a> {
+    parse_with(arena, source, target, pool(record, source))
+}
+
+/// Gives the warnings that [`generate`] would, without making code.
+pub(crate) fn warn<'a>(
+    arena: &'a Arena,
+    script: Script<'a>,
+    source: &Arc<SourceFile>,
+    target: &'static Target,
+    diagnostics: &mut Diagnostics,
+) {
+    let mut constants = Constants::new(arena, script.symbols, target, target.build, &[]);
+    fill::fill(script.items, &mut constants, source, diagnostics);
+}
+
+/// Compiles a tree that has no errors. `own` is the record in its source.
+pub(crate) fn generate<'a>(
+    arena: &'a Arena,
+    script: Script<'a>,
+    source: &Arc<SourceFile>,
+    options: &Options<'a>,
+    own: &'a Record,
+    diagnostics: &mut Diagnostics,
+) -> Option<Dso> {
+    let (target, record) = (options.target_for(own), options.like.unwrap_or(own));
+    let Script { items, symbols } = script;
     let mut constants =
-        Constants::new(&arena, symbols, target, record.build(target), &record.padding);
-    fill::fill(items, &mut constants, source, &mut diagnostics);
+        Constants::new(arena, symbols, target, record.build(target), &record.padding);
+    fill::fill(items, &mut constants, source, diagnostics);
     let emitted = emit::emit(items, &mut constants, source.text().len(), options);
     let Some(mut output) = emitted else {
         let message = format!("the code would take more than {} MiB", MAX_FILE_BYTES >> 20);
         diagnostics.push(Diagnostic::error("too-large", message).help("split the file"));
-        return diagnostics.fail();
+        return None;
     };
     if !options.own_lines {
         lines::restore(&mut output, &own.lines, &constants.symbols);
     }
     let [global, function] = constants.tables;
     let (code, lines, names) = (output.code, output.lines, NameTable::from_uses(&output.names));
-    diagnostics.finish(Dso { target, global, function, code, lines, names, trailer: Vec::new() })
+    Some(Dso { target, global, function, code, lines, names, trailer: Vec::new() })
 }
 
 /// A name pool that holds the spellings of an earlier build.

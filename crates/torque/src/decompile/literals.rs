@@ -19,7 +19,7 @@ fn is_integer(value: f64) -> bool {
 }
 
 /// Whether the build that wrote a file can have rounded its float literals to 32 bits.
-pub(super) fn rounds_floats(dso: &Dso) -> bool {
+pub(crate) fn rounds_floats(dso: &Dso) -> bool {
     let mut floats = dso.global.floats.iter().chain(&dso.function.floats);
     dso.target.build.rounds_floats && floats.all(|&value| is_single(value) || is_integer(value))
 }

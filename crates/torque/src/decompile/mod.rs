@@ -18,7 +18,9 @@ mod ties;
 
 use opsmith_base::{Diagnostic, Outcome};
 
+pub(crate) use self::literals::rounds_floats;
 use self::names::Names;
+pub(crate) use self::outline::first_difference;
 pub use self::outline::outline;
 use self::print::Writer;
 use crate::format::{Code, Dso};
@@ -67,7 +69,11 @@ fn refusal(message: String) -> Diagnostic {
 }
 
 /// The unproven tree of a file.
-fn script<'a>(arena: &'a Arena, dso: &'a Dso, code: &'a Code) -> Result<Script<'a>, Diagnostic> {
+pub(crate) fn script<'a>(
+    arena: &'a Arena,
+    dso: &'a Dso,
+    code: &'a Code,
+) -> Result<Script<'a>, Diagnostic> {
     let mut names = Names::new(arena, dso, code)?;
     let steps = lift::lift(arena, dso, code, &mut names)?;
     let items = structure::items(arena, dso, code, &steps, &names.symbols)?;

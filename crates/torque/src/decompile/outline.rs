@@ -13,14 +13,8 @@ use crate::syntax::ast::{Item, Script};
 
 /// The parts of a file. Their text is source, or a listing if the code has no source.
 pub fn outline(dso: &Dso, code: &Code) -> Vec<Part> {
-    let is_statement = |instruction: &Instruction| {
-        instruction.scope == Scope::Global && instruction.opcode != Opcode::FuncDecl
-    };
-    let statements: Vec<Instruction> =
-        code.instructions.iter().copied().filter(is_statement).collect();
-    let functions =
-        code.functions().map(|function| (dso.function_name(code, function[0]), function));
-    let parts = std::iter::once((b"file scope".to_vec(), statements.as_slice())).chain(functions);
+    let statements = file_scope(code);
+    let parts = parts(dso, code, &statements);
 
     let arena = Arena::new();
     let mut texts = super::script(&arena, dso, code)
@@ -33,6 +27,41 @@ pub fn outline(dso: &Dso, code: &Code) -> Vec<Part> {
         meaning: meaning(dso, code, instructions),
     };
     parts.map(part).collect()
+}
+
+/// The position and the name of the first part in which two files differ in meaning.
+pub(crate) fn first_difference(sides: [(&Dso, &Code); 2]) -> Option<(usize, String)> {
+    let statements = sides.map(|(_, code)| file_scope(code));
+    let [mut one, mut other] = [0, 1].map(|side| {
+        let (dso, code) = sides[side];
+        let parts = parts(dso, code, &statements[side]);
+        parts.map(move |(name, instructions)| (name, meaning(dso, code, instructions)))
+    });
+    let mut position = 0;
+    loop {
+        match (one.next(), other.next()) {
+            (Some((_, meant)), Some((_, twin))) if meant == twin => position += 1,
+            (part, twin) => return Some((position, part.or(twin)?.0.to_str_lossy().into_owned())),
+        }
+    }
+}
+
+fn file_scope(code: &Code) -> Vec<Instruction> {
+    let is_statement = |instruction: &Instruction| {
+        instruction.scope == Scope::Global && instruction.opcode != Opcode::FuncDecl
+    };
+    code.instructions.iter().copied().filter(is_statement).collect()
+}
+
+/// The name and the instructions of file scope, then those of each function.
+fn parts<'a>(
+    dso: &'a Dso,
+    code: &'a Code,
+    statements: &'a [Instruction],
+) -> impl Iterator<Item = (Vec<u8>, &'a [Instruction])> {
+    let functions =
+        code.functions().map(|function| (dso.function_name(code, function[0]), function));
+    std::iter::once((b"file scope".to_vec(), statements)).chain(functions)
 }
 
 /// The source of file scope, then that of each function.
@@ -78,7 +107,9 @@ fn meaning(dso: &Dso, code: &Code, instructions: &[Instruction]) -> Vec<u8> {
             let is_parameter = index >= instruction.opcode.info().operands.len();
             match kind {
                 Operand::Name if is_parameter && !mentioned.contains(&word) => {}
-                Operand::Name => meaning.extend(dso.global.string(word).to_ascii_lowercase()),
+                Operand::Name => {
+                    meaning.extend(dso.global.string(word).iter().map(u8::to_ascii_lowercase))
+                }
                 Operand::Text | Operand::Tag => meaning.extend(tables.string(word)),
                 Operand::Float => meaning.extend(tables.floats[word as usize].to_le_bytes()),
                 Operand::Address => {

@@ -9,6 +9,7 @@ mod parser;
 mod scan;
 mod symbols;
 mod token;
+pub mod walk;
 
 pub use bumpalo::Bump as Arena;
 pub use lexer::Lexer;
