@@ -35,6 +35,10 @@ fn two_files_clash_if_they_are_loaded_together() {
             "function light() {} //! function-in-two-files\nfunction sky() {}",
         ),
         ("mod/missions/a.mis", "function one() {}"),
+        (
+            "mod/scripts/old.cs",
+            "function one() { exec(\"scripts/a.cs\"); } //! function-in-two-files",
+        ),
     ]);
 }
 

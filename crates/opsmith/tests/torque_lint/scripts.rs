@@ -29,6 +29,7 @@ fn a_local_is_unset_only_if_no_path_sets_it() {
             %never = %found;
         }
         function from_empty(%word) {
+            echo(%count);
             %count++;
             %list = %list @ %word;
             %self = strlen(%self); //! unset-local
@@ -103,6 +104,8 @@ fn break_belongs_to_the_loop() {
             case 1: echo(1); break; //! break-in-switch
             case 2: while ($c) break;
             case 3: continue; break;
+            case 4: if ($c) break; echo(4); //! break-in-switch
+            case 5: if ($c) { echo(5); break; }
         }
         switch ($b) {
             case 1: break; echo("runs"); //! outside-loop

@@ -13,8 +13,21 @@ use crate::syntax::ast::{Block, ExprKind, Item, Statement, StatementKind};
 struct Nesting {
     /// The keyword of the innermost loop.
     in_loop: Option<Span>,
-    /// Whether there is a `switch` inside that loop.
-    in_switch: bool,
+    /// The case of a `switch` inside that loop.
+    in_case: Option<InCase>,
+}
+
+#[derive(Clone, Copy)]
+struct InCase {
+    /// Whether no statement of the case follows.
+    is_last: bool,
+    is_under_if: bool,
+}
+
+impl Nesting {
+    fn changing_case(self, change: impl FnOnce(InCase) -> InCase) -> Self {
+        Self { in_case: self.in_case.map(change), ..self }
+    }
 }
 
 /// The ways in which control can leave a statement, besides `return` and `continue`.
@@ -57,6 +70,9 @@ impl Linter<'_, '_> {
     fn follow_all(&mut self, statements: &[Statement], nesting: Nesting) -> Exits {
         let mut breaks = false;
         for (index, statement) in statements.iter().enumerate() {
+            let is_last = statements[index + 1..].is_empty();
+            let nesting =
+                nesting.changing_case(|it| InCase { is_last: it.is_last && is_last, ..it });
             let exits = self.follow(statement, nesting);
             breaks |= exits.breaks;
             if !exits.goes_on {
@@ -76,13 +92,15 @@ impl Linter<'_, '_> {
             | (StatementKind::Break | StatementKind::Continue, None) => Exits::GOES_ON,
             (StatementKind::Return(_) | StatementKind::Continue, _) => Exits::default(),
             (StatementKind::Break, Some(keyword)) => {
-                if nesting.in_switch {
+                // Nobody tests for a way out of a case that ends anyway, so that one means the loop.
+                if nesting.in_case.is_some_and(|it| !(it.is_last && it.is_under_if)) {
                     self.report_break(statement.span, keyword);
                 }
                 Exits { goes_on: false, breaks: true }
             }
             (StatementKind::If(conditional), _) => {
                 let bodies = conditional.branches.iter().map(|branch| branch.body);
+                let nesting = nesting.changing_case(|it| InCase { is_under_if: true, ..it });
                 self.follow_one_of(bodies, conditional.otherwise, nesting)
             }
             (StatementKind::Switch(switch), in_loop) => {
@@ -93,12 +111,13 @@ impl Linter<'_, '_> {
                     let idle = lasts.filter(|last| matches!(last.kind, StatementKind::Break));
                     self.idle_breaks.extend(idle.map(|last| last.span));
                 }
-                self.follow_one_of(bodies, switch.default, Nesting { in_switch: true, ..nesting })
+                let in_case = Some(InCase { is_last: true, is_under_if: false });
+                self.follow_one_of(bodies, switch.default, Nesting { in_case, ..nesting })
             }
             (StatementKind::Loop(parts), _) => {
                 let in_loop = Some(self.first_word(statement.span));
                 let inside =
-                    self.follow_all(parts.body.statements, Nesting { in_loop, in_switch: false });
+                    self.follow_all(parts.body.statements, Nesting { in_loop, in_case: None });
                 let is_endless = matches!(parts.test.ungrouped().kind, ExprKind::Integer(1..));
                 Exits { goes_on: inside.breaks || !is_endless, breaks: false }
             }

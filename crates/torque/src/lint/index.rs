@@ -178,7 +178,10 @@ impl<'a> Both<'a> {
     pub fn is_loaded_with(self, other: &Member) -> bool {
         let pair = [self.position, self.all.by_path[&other.game_path]];
         let implies = |first: usize, second: usize| {
-            !self.sites_above(first, false).is_disjoint(&self.sites_above(second, true))
+            let sure = self.sites_above(first, true);
+            // A file that nothing loads may be an old copy, whose functions never run.
+            let is_loose = sure.len() == 1;
+            !sure.is_disjoint(&self.sites_above(second, is_loose))
         };
         implies(pair[0], pair[1]) || implies(pair[1], pair[0])
     }

@@ -25,6 +25,8 @@ pub(super) struct Local {
     is_parameter: bool,
     is_read: bool,
     is_written: bool,
+    /// Whether some assignment replaces its value, rather than adding to it.
+    is_replaced: bool,
     /// Whether some path to the present place sets it.
     may_be_set: bool,
     /// The first read at which no path has set it.
@@ -142,17 +144,23 @@ impl<'pass, 'a> Locals<'pass, 'a> {
     /// `%sum += 1` and `%list = %list @ "a"` count on an empty start, so they are no unset reads.
     fn assign(&mut self, assign: &Assign, span: Span) {
         let (name, is_local) = (assign.place.name, self.is_local(&assign.place));
-        if is_local && let ExprKind::Chain(chain) = assign.value.ungrouped().kind {
-            let is_same = |it: &Expr| matches!(it.kind, ExprKind::Place(place) if place.name.symbol == name.symbol);
-            if is_same(&chain.first) || chain.links.iter().any(|link| is_same(&link.operand)) {
-                self.write(name.symbol);
+        let is_same = |it: &Expr| matches!(it.kind, ExprKind::Place(place) if place.name.symbol == name.symbol);
+        let adds = match assign.value.ungrouped().kind {
+            _ if assign.change.operator().is_some() => true,
+            ExprKind::Chain(chain) => {
+                is_same(&chain.first) || chain.links.iter().any(|link| is_same(&link.operand))
             }
+            _ => false,
+        };
+        if is_local && adds {
+            self.write(name.symbol);
         }
         Expr { kind: ExprKind::Assign(assign), span }.each_operand(&mut |it| self.expr(it));
         if !is_local {
             return;
         }
         let local = self.write(name.symbol);
+        local.is_replaced |= !adds;
         local.is_array |= !assign.place.subscripts.is_empty();
         if local.assigned.is_none() {
             local.assigned = Some(name.span);
@@ -232,6 +240,10 @@ impl<'pass, 'a> Locals<'pass, 'a> {
     fn unset(&self, symbol: Symbol, source: &Arc<SourceFile>) -> Option<Diagnostic> {
         let (local, span) = (self[symbol], self[symbol].unset_read?);
         let name = source.text()[span.range()].as_bstr();
+        // A counter that is never reset is meant to start empty.
+        if local.assigned.is_some() && !local.is_replaced {
+            return None;
+        }
         if local.is_written {
             let finding = UNSET_LOCAL.finding(format!("`{name}` is read before it is set"));
             let finding = finding.label(source, span, "it is always empty here");
