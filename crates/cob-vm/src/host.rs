@@ -11,8 +11,8 @@ pub trait Host {
     fn get(&mut self, port: i32, arguments: [i32; 4]) -> i32;
 
     /// Reads `PIECE_XZ` or `PIECE_Y`, for which a game with a model needs the poses of the pieces.
-    fn get_place(&mut self, port: i32, piece: i32, _poses: &dyn Fn(usize) -> Pose) -> i32 {
-        self.get(port, [piece, 0, 0, 0])
+    fn get_place(&mut self, port: i32, arguments: [i32; 4], _poses: &dyn Fn(usize) -> Pose) -> i32 {
+        self.get(port, arguments)
     }
 
     /// Writes a port.

@@ -115,7 +115,12 @@ impl Host for World {
         self.read(port, arguments)
     }
 
-    fn get_place(&mut self, port: i32, piece: i32, poses: &dyn Fn(usize) -> Pose) -> i32 {
+    fn get_place(
+        &mut self,
+        port: i32,
+        [piece, ..]: [i32; 4],
+        poses: &dyn Fn(usize) -> Pose,
+    ) -> i32 {
         let Some(skeleton) = self.skeleton.as_ref().filter(|_| self.kept(port).is_none()) else {
             return self.port(port);
         };

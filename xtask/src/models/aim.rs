@@ -13,14 +13,17 @@ const BEARINGS: [[i32; 2]; 2] = [[7282, 2731], [-12743, 4551]];
 const TOLERANCE_DEGREES: f32 = 3.0;
 
 /// The ticks that a unit has to unfold, and to aim.
-const PATIENCE: u32 = 900;
+const UNFOLDING: u32 = 600;
+const PATIENCE: u32 = 1800;
 
 /// What a weapon does. Of the two bearings' verdicts, the later in this list counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     OnTarget,
-    /// The heading is right, but not the pitch.
+    /// The heading is right, and the pitch does not change.
     HeadingOnly,
+    /// The pitch is right, and the heading does not change.
+    PitchOnly,
     /// The muzzle does not turn at all.
     Fixed,
     /// The script does not report that it has aimed, or names no muzzle in the model.
@@ -44,7 +47,8 @@ pub fn check(program: &Arc<Program>, skeleton: &Arc<Skeleton>) -> Option<Aim> {
     simulation.call("Create", &[]);
     simulation.call("SetMaxReloadTime", &[3000]);
     simulation.follow(&Cue::Switch(true));
-    simulation.run_until(PATIENCE);
+    simulation.call("SetSpeed", &[100]);
+    simulation.run_until(UNFOLDING);
     let declines = Aim { verdict: Verdict::Declines, muzzle_leads: None, reached: Vec::new() };
     Some(measure(&simulation, skeleton).unwrap_or(declines))
 }
@@ -98,17 +102,16 @@ fn settled(mut simulation: Simulation, bearing: [i32; 2]) -> Simulation {
 }
 
 fn judge(line: Vector, [heading, pitch]: [i32; 2]) -> Verdict {
-    let is_along = |other| dot(line, other) > TOLERANCE_DEGREES.to_radians().cos();
-    let wanted = aim_direction(heading, pitch);
-    if is_along(wanted) {
-        Verdict::OnTarget
-    } else if (angles(line)[0] - angles(wanted)[0]).abs() < TOLERANCE_DEGREES {
-        Verdict::HeadingOnly
-    } else if is_along(aim_direction(0, 0)) {
-        Verdict::Fixed
-    } else {
-        Verdict::Astray
-    }
+    let verdicts = [
+        (heading, pitch, Verdict::OnTarget),
+        (heading, 0, Verdict::HeadingOnly),
+        (0, pitch, Verdict::PitchOnly),
+        (0, 0, Verdict::Fixed),
+    ];
+    let fitting = verdicts.into_iter().find(|&(heading, pitch, _)| {
+        dot(line, aim_direction(heading, pitch)) > TOLERANCE_DEGREES.to_radians().cos()
+    });
+    fitting.map_or(Verdict::Astray, |(.., verdict)| verdict)
 }
 
 fn angles([left, up, ahead]: Vector) -> [f32; 2] {

@@ -19,10 +19,7 @@ const FARTHEST: f32 = 1e6;
 
 pub fn read(mut tree: Tree) -> Result<Model, FormatError> {
     let [.., root, _, texture, _] = Field::fixed(0).record::<13>(tree.file, "header")?;
-    let texture = match texture.value {
-        0 => String::new(),
-        _ => tree.name(texture, "texture name")?,
-    };
+    let paint = tree.optional_name(texture, "texture name")?.map_or(Paint::Plain, Paint::Skin);
     tree.link_root(root)?;
     while let Some(link) = tree.next_link() {
         let [
@@ -64,7 +61,6 @@ pub fn read(mut tree: Tree) -> Result<Model, FormatError> {
             tree.link_child(children.item(index, pointer), link)?;
         }
     }
-    let paint = if texture.is_empty() { Paint::Plain } else { Paint::Skin(texture) };
     Ok(Model { format: Format::S3o, pieces: tree.pieces, paints: vec![paint] })
 }
 

@@ -116,16 +116,16 @@ impl Reader<'_> {
         if let Some(&known) = self.tiles.get(&texture.value) {
             return Ok(known);
         }
-        let paint = match texture.value {
-            0 => Paint::Palette(color.value as u8),
-            _ => Paint::Tile(self.tree.name(texture, "texture name")?.to_ascii_lowercase()),
-        };
+        let name =
+            self.tree.optional_name(texture, "texture name")?.map(|it| it.to_ascii_lowercase());
+        let is_tile = name.is_some();
+        let paint = name.map_or(Paint::Palette(color.value as u8), Paint::Tile);
         let (index, _) = self.paints.insert_full(paint);
         if index == MAX_PAINTS {
             let cause = format!("the model has more than the limit of {MAX_PAINTS} textures");
             return Err(texture.error("texture name", cause));
         }
-        if texture.value != 0 {
+        if is_tile {
             self.tiles.insert(texture.value, index);
         }
         Ok(index)

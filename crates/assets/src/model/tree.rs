@@ -92,6 +92,12 @@ impl<'a> Tree<'a> {
         Ok(items)
     }
 
+    /// A name that may be left out, or be empty.
+    pub fn optional_name(&self, pointer: Field, what: &str) -> Result<Option<String>, FormatError> {
+        let name = (pointer.value != 0).then(|| self.name(pointer, what)).transpose()?;
+        Ok(name.filter(|name| !name.is_empty()))
+    }
+
     pub fn name(&self, pointer: Field, what: &str) -> Result<String, FormatError> {
         Ok(String::from_utf8_lossy(pointer.text(self.file, what)?).into_owned())
     }

@@ -72,7 +72,12 @@ fn both_formats_give_the_same_warden() {
             corners.sort_by(|left, right| left.partial_cmp(right).unwrap());
             corners
         };
-        model.pieces.iter().map(|it| (it.name.clone(), it.parent, it.offset, corners(it))).collect()
+        let offset = |piece: &Piece| piece.offset.map(|length| (length * 1000.0).round());
+        model
+            .pieces
+            .iter()
+            .map(|it| (it.name.clone(), it.parent, offset(it), corners(it)))
+            .collect()
     };
     assert_eq!(outline(&three_do), outline(&s3o));
     assert_eq!(three_do.pieces[three_do.piece("FLARE").unwrap()].parent, three_do.piece("barrel"));

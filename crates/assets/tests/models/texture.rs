@@ -37,7 +37,7 @@ fn sizes_are_checked_before_memory_is_taken() {
     let error = |file: &[u8]| Image::read(file).unwrap_err().to_string();
     assert!(error(&dxt5(1 << 20, 4)).contains("each side must be from 1 to 8192"));
     assert!(error(&dxt5(8192, 8192)).starts_with("pixels at byte 0x0: needs 67108864 bytes"));
-    let tga = [&[0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0][..], &[255; 4], &[32, 8]].concat();
+    let tga = [&[0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0][..], &[255, 255, 1, 0, 32, 8]].concat();
     assert!(error(&tga).contains("exceeds limit"));
     let wide = packed_gaf(60000, &[&[]]);
     assert!(Gaf::read(&wide).unwrap().image(0, &Palette::default(), [0; 3]).is_err());

@@ -97,7 +97,7 @@ impl Machine<'_> {
     fn get(&mut self, port: i32, arguments: [i32; 4]) -> i32 {
         if matches!(port, PIECE_XZ | PIECE_Y) {
             let poses = |piece| self.state.pose(self.program, piece);
-            return self.host.get_place(port, arguments[0], &poses);
+            return self.host.get_place(port, arguments, &poses);
         }
         self.lua_port(port).copied().unwrap_or_else(|| self.host.get(port, arguments))
     }

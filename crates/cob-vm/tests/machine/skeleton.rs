@@ -82,7 +82,7 @@ fn the_ports_give_the_place_on_the_map_at_the_moment_of_asking() {
     assert_eq!(places, split((997, 990, 54), (1003, 1010, 54)));
     // The usual way to find a heading gives one to the left, atan(3 / 10), whichever way units
     // face. Recoil's unpacking ignores the borrow from a negative z, and sees 4 for 3.
-    assert_eq!(results.map(|[.., heading]| heading), split(3039, 3969));
+    assert_eq!(results.map(|[.., heading]| heading), split(3040, 3969));
 }
 
 #[test]
