@@ -4,6 +4,7 @@ mod dds;
 mod gaf;
 mod palette;
 
+use std::borrow::Cow;
 use std::io::Cursor;
 use std::sync::Arc;
 
@@ -66,7 +67,8 @@ impl Image {
         }
         // A TGA has no signature.
         let known = image::guess_format(file).ok().filter(ImageFormat::reading_enabled);
-        let format = known.unwrap_or(ImageFormat::Tga);
+        let (format, file) =
+            known.map_or_else(|| (ImageFormat::Tga, mended_tga(file)), |it| (it, file.into()));
         let mut reader = ImageReader::with_format(Cursor::new(file), format);
         let mut limits = Limits::default();
         (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
@@ -104,6 +106,18 @@ impl Image {
             .expect("an image has pixels, and memory takes them");
         file
     }
+}
+
+/// Some painting programs claim bits of alpha for a TGA with a colour map, whose entries have none.
+/// Real mods ship such files, and the decoder would refuse them.
+fn mended_tga(file: &[u8]) -> Cow<'_, [u8]> {
+    const HAS_COLOR_MAP: usize = 1;
+    const DESCRIPTOR: usize = 17;
+    let mut file = Cow::from(file);
+    if file.len() > DESCRIPTOR && file[HAS_COLOR_MAP] == 1 {
+        file.to_mut()[DESCRIPTOR] &= 0xF0;
+    }
+    file
 }
 
 fn check_size(width: u32, height: u32, offset: usize) -> Result<(), FormatError> {

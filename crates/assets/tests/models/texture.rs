@@ -53,6 +53,12 @@ fn a_tga_has_its_top_row_first_and_survives_png() {
 }
 
 #[test]
+fn a_tga_with_a_colour_map_may_claim_alpha() {
+    let file = [0, 1, 1, 0, 0, 2, 0, 24, 0, 0, 0, 0, 1, 0, 1, 0, 8, 8, 0, 0, 0, 1, 2, 3, 1];
+    assert_eq!(Image::read(&file).unwrap().rgba, [3, 2, 1, 255]);
+}
+
+#[test]
 fn the_team_shows_through_alpha_or_purple() {
     let image = Image { width: 2, height: 1, rgba: vec![100, 0, 100, 0, 10, 20, 30, 255] };
     let painted = |mask| image.clone().for_team([0, 255, 51], mask).rgba;
