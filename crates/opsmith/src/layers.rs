@@ -112,7 +112,8 @@ pub(crate) fn is_too_wide(folder: &Path) -> bool {
 impl<'a> Job<'a> {
     /// The [mod](Self::mod_root) of the file, and then what the settings put beneath it.
     pub fn layers(&self) -> Layers<'a> {
-        Layers::new(self.project, [self.mod_root()].into_iter().chain(self.settings().beneath))
+        let beneath = self.settings().beneath.into_iter().map(|it| self.project.canonical(&it));
+        Layers::new(self.project, [self.mod_root()].into_iter().chain(beneath))
     }
 
     /// The folder that the game's paths start from: the Spring mod that the file is in; else the
