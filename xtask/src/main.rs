@@ -6,6 +6,7 @@ mod cob;
 mod cob_vm;
 mod format;
 mod lint;
+mod lsp;
 mod measure;
 mod models;
 mod sets;
@@ -41,6 +42,8 @@ enum Task {
     BmclSpeed(bmcl::Speed),
     /// Format every real source, check the results, and time it
     Fmt(format::Task),
+    /// Time the language server on real files
+    LspSpeed(lsp::Speed),
     /// Build the workbench
     #[command(subcommand)]
     Web(web::Web),
@@ -57,6 +60,7 @@ fn main() -> Result<()> {
         Task::Fmt(task) => task.run()?,
         Task::Cob(task) => task.run()?,
         Task::Lint(task) => task.run()?,
+        Task::LspSpeed(speed) => speed.run()?,
         Task::Models(task) => task.run()?,
         Task::Torque(task) => task.run()?,
         Task::TorqueVmSpeed(bench) => bench.run()?,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use opsmith_base::fix::{Edit, Fix};
 use opsmith_base::limits::MAX_DIAGNOSTICS;
 use opsmith_base::{Diagnostic, Severity, SourceFile, Span};
 
@@ -149,6 +150,7 @@ table! {
     }
 }
 
+const CHANGE_TO: Text = Text::new("change to `{}`", "cambiar a `{}`");
 const DID_YOU_MEAN: Text = Text::new("did you mean `{}`?", "¿querías decir `{}`?");
 
 /// One error or warning in a source file.
@@ -213,8 +215,11 @@ impl Problem {
     /// The problem in the form that all of opsmith's languages share.
     pub fn diagnostic(&self, file: &Arc<SourceFile>, locale: Locale) -> Diagnostic {
         let info = self.kind.info();
-        Diagnostic::new(info.severity, info.code, self.message(locale))
+        let diagnostic = Diagnostic::new(info.severity, info.code, self.message(locale))
             .at(file, self.span)
-            .help(self.hint(locale))
+            .help(self.hint(locale));
+        let Some(suggestion) = &self.suggestion else { return diagnostic };
+        let title = CHANGE_TO.fill(locale, std::slice::from_ref(suggestion));
+        diagnostic.fix(Fix::guess(title, [Edit::new(self.span, suggestion.as_str())]))
     }
 }

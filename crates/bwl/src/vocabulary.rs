@@ -247,6 +247,51 @@ impl Builtin {
     }
 }
 
+/// The table that a word is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WordKind {
+    /// [`Keyword`].
+    Keyword,
+    /// [`Reserved`].
+    Reserved,
+    /// [`Builtin`].
+    Builtin,
+}
+
+/// A word as an editor offers it.
+#[derive(Debug)]
+pub struct Usage {
+    /// The word.
+    pub word: &'static Word,
+    /// What it is.
+    pub kind: WordKind,
+    /// How it is used, such as `WAIT ticks`.
+    pub usage: String,
+    /// The same, with `${name}` for each part to fill in.
+    pub snippet: String,
+}
+
+/// Every word of the language.
+pub fn usages() -> impl Iterator<Item = Usage> {
+    let plain = |word: &'static Word, kind| {
+        let fields = word.parameters.iter().map(|&parameter| match parameter {
+            "{ }" => " {\n\t${}\n}".to_owned(),
+            _ => format!(" ${{{parameter}}}"),
+        });
+        let usage = [&[word.name], word.parameters].concat().join(" ");
+        Usage { word, kind, usage, snippet: word.name.to_owned() + &fields.collect::<String>() }
+    };
+    let call = |builtin: &Builtin| {
+        let word = builtin.info();
+        let fields: Vec<_> = word.parameters.iter().map(|name| format!("${{{name}}}")).collect();
+        let snippet = format!("{}({})", word.name, fields.join(", "));
+        Usage { word, kind: WordKind::Builtin, usage: builtin.signature(), snippet }
+    };
+    (Keyword::ALL.iter().map(move |keyword| plain(keyword.info(), WordKind::Keyword)))
+        .chain(Reserved::ALL.iter().map(move |name| plain(name.info(), WordKind::Reserved)))
+        .chain(Builtin::ALL.iter().map(call))
+}
+
 /// Where `MOVE` takes the ship.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 const WAVE: usize = 1024;
 
 /// Room for the deepest nesting that the languages allow, in any build.
-const STACK_BYTES: usize = 32 << 20;
+pub const STACK_BYTES: usize = 32 << 20;
 
 /// Does `work` on each item with up to `threads` threads (by default one for each core), and
 /// passes the results to `report` in the items' order. An error from `report` ends the batch.

@@ -30,6 +30,7 @@ pub mod diff;
 pub mod extract;
 pub mod files;
 mod format;
+pub mod ide;
 pub mod init;
 pub mod inputs;
 pub mod job;

@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::hash::Hash;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, RwLock};
 
 use foldhash::HashMap;
@@ -10,13 +10,13 @@ use opsmith_base::Diagnostic;
 use opsmith_cob::Lexed;
 
 use crate::files::{Archives, Disk, Files, Kind, has_archive_name, unreadable};
-use crate::languages::torque::mods::Mods;
+use crate::languages::torque::mods::{self, Mods};
 use crate::layers::{in_load_order, is_game_archive};
-use crate::settings::FILE_NAME;
+use crate::settings::{FILE_NAME, is_settings_file};
 use crate::{Job, Settings};
 
 /// A view of a tree of files for one run. It remembers folders, settings files and headers, so
-/// make a new one after they change.
+/// make a new one after they change, or tell it to [forget](Self::forget).
 pub struct Project {
     files: Arc<dyn Files>,
     flags: Settings,
@@ -87,6 +87,30 @@ impl Project {
     /// The settings that win over all others.
     pub fn flags(&self) -> &Settings {
         &self.flags
+    }
+
+    /// Forgets what was read from a file whose content has changed.
+    pub fn forget(&mut self, path: &Path) {
+        self.headers.retain(|header, _| !normal(header).starts_with(path));
+        if is_settings_file(path) {
+            self.surroundings = Memo::default();
+        }
+        if crate::languages::of_path(path).is_some() {
+            mods::renew(self, path);
+        }
+        // Any file but a script may be a model, a unit's definition, or a folder of them.
+        if crate::languages::of_path(path).is_none()
+            && !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("h"))
+        {
+            self.units = crate::units::Known::default();
+        }
+    }
+
+    /// Forgets what is in each folder, after a file or folder was written, made or removed.
+    pub fn forget_names(&mut self, changed: &Path) {
+        self.files.forget(changed);
+        (self.listings, self.archives, self.surroundings) = Default::default();
+        mods::renew(self, changed);
     }
 
     /// The files themselves.
@@ -222,6 +246,19 @@ fn caseless_hash(name: &OsStr) -> u64 {
 /// The folder that a file is in; empty for the current one.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
+}
+
+/// A path without its `.` and `..`.
+pub fn normal(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
+            _ => normal.push(part),
+        }
+    }
+    normal
 }
 
 /// Values that are worked out once and shared between threads.

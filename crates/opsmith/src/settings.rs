@@ -11,10 +11,16 @@ use opsmith_cob::{Dialect, Rounding, Scale};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 
+use crate::project::normal;
 use crate::{languages, lint};
 
 /// The name of the settings file.
 pub const FILE_NAME: &str = "opsmith.toml";
+
+/// Whether a path names a settings file, in any letter case.
+pub fn is_settings_file(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(FILE_NAME))
+}
 
 /// Settings from one place. `None` leaves one open.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -69,7 +75,7 @@ impl Settings {
 
     fn anchor(&mut self, root: &Path) {
         for folder in self.include.iter_mut().chain(&mut self.beneath).chain(&mut self.interface) {
-            *folder = root.join(folder.to_string_lossy().replace('\\', "/"));
+            *folder = normal(&root.join(folder.to_string_lossy().replace('\\', "/")));
         }
         let files = std::mem::take(&mut self.files).into_iter();
         self.files = files.map(|(path, settings)| (file_key(&path), settings)).collect();

@@ -52,6 +52,7 @@ impl Checker<'_> {
                 || self.member(&self.interface.services, object_type, name).is_some()
             {
                 error.help = vec![format!("to call it, write `{}()`", self.shown(name))];
+                error.fix = None;
             }
             self.diagnostics.push(self.with_owners(error, fields, name));
         }

@@ -13,6 +13,7 @@ mod init;
 mod inspect;
 mod lint;
 mod locate;
+mod lsp;
 mod pack;
 mod play;
 mod rewrite;
@@ -62,6 +63,8 @@ pub enum Verb {
     Pack(pack::Pack),
     /// Open the workbench to a browser on this computer
     Serve(serve::Serve),
+    /// Serve an editor over standard input and output, as a language server
+    Lsp(lsp::Lsp),
     /// Watch a Byte Wars match in the terminal, beside the machine that flies the ship
     Play(play::Play),
 }
@@ -86,6 +89,7 @@ impl Verb {
             Self::Extract(verb) => verb.run(shared),
             Self::Pack(verb) => verb.run(shared),
             Self::Serve(verb) => verb.run(shared),
+            Self::Lsp(verb) => verb.run(shared),
             Self::Play(verb) => verb.run(shared),
         }
     }

@@ -148,4 +148,11 @@ impl<'a> Front<'a> {
         };
         Self { preprocessed, items, dialect }
     }
+
+    /// The engine and the scales that the source would be compiled for.
+    pub fn target_and_scales(&'a self, options: &Options) -> (Target, Scales) {
+        let Generator { target, scales, .. } =
+            Generator::new(self, options, Diagnostics::default(), false);
+        (target, scales)
+    }
 }

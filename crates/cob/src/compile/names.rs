@@ -309,8 +309,8 @@ impl<'a> Generator<'a> {
             let code = if what == "function" { Rule::InvalidCall.into() } else { "unknown-name" };
             let error =
                 Diagnostic::error(code, format!("unknown {what} `{}`", name.text.as_bstr()));
-            let located = self.origins.locate(error, name.place);
-            self.diagnostics.push(located.suggest(nearest(name.text, known(self))));
+            let near = nearest(name.text, known(self));
+            self.diagnostics.push(self.origins.locate_misspelt(error, name, near));
         }
         0
     }

@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 use opsmith_base::{Diagnostic, SourceFile, Span};
 
 use crate::syntax::token::Place;
+use crate::syntax::tree::Name;
 
 /// The most steps of a chain that a diagnostic shows.
 const MAX_SHOWN_STEPS: usize = 6;
@@ -66,6 +67,22 @@ impl<'a> Origins<'a> {
             Via::Macro(used) if Arc::ptr_eq(origin.file, defined_in) => Some(used),
             _ => None,
         })
+    }
+
+    /// [`Self::locate`] for a name that is to give way to `near`. The name's place may take in
+    /// parentheses, which must stay.
+    pub fn locate_misspelt(
+        &self,
+        diagnostic: Diagnostic,
+        name: Name,
+        near: Option<&[u8]>,
+    ) -> Diagnostic {
+        let Some(start) = self.text(name.place).element_offset(&name.text[0]) else {
+            return self.locate(diagnostic.suggest(near), name.place);
+        };
+        let start = name.place.span.range().start + start;
+        let span = Span::new(start, start + name.text.len());
+        self.locate(diagnostic, Place { span, ..name.place }).suggest(near)
     }
 
     /// Gives a diagnostic its place, and the macros and includes that lead there.

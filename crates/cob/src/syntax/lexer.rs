@@ -215,7 +215,7 @@ fn other(text: &[u8]) -> (Option<Kind>, usize) {
 }
 
 /// The length of the comment or line continuation that starts a text.
-pub(super) fn skipped(text: &[u8]) -> usize {
+pub fn skipped(text: &[u8]) -> usize {
     other(text).1
 }
 

@@ -17,7 +17,7 @@ use serde_json::json;
 use strum::VariantNames;
 
 use self::formatter::BosFormatter;
-use self::includes::Search;
+pub(crate) use self::includes::Search;
 use crate::format::Formatter;
 use crate::job::foreign_target;
 use crate::toolchain::{ASSUMED_TARGET, Earlier, ListingStyle, Stage, unsupported};

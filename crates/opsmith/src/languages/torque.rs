@@ -15,7 +15,8 @@ use opsmith_base::{Diagnostic, Diagnostics, Outcome};
 use opsmith_torque::compile::{Options, compile};
 use opsmith_torque::format::{Code, Instruction, Scope};
 use opsmith_torque::record::{self, Record};
-use opsmith_torque::target::TARGETS;
+use opsmith_torque::syntax::Lexer;
+use opsmith_torque::target::{Syntax, TARGETS};
 use opsmith_torque::{Dso, Target, asm, decompile, inspect};
 use serde_json::{Value, json};
 
@@ -143,6 +144,20 @@ impl Toolchain for Torque {
 
     fn target_shown(&self, job: &Job) -> Option<&'static str> {
         read(job).ok().map(|(dso, _)| dso.target.name)
+    }
+}
+
+/// Whether a `.cs` file starts as only C# can.
+pub fn is_csharp(text: &[u8]) -> bool {
+    const FIRST_WORDS: &str = "using namespace global extern public internal private static sealed \
+        abstract partial class struct interface enum record var await";
+    let tokens = Lexer::new(text, Syntax::Tribes).filter(|token| !token.kind.is_comment());
+    match tokens.take(2).map(|token| &text[token.span.range()]).collect::<Vec<_>>()[..] {
+        [b"#", b"region" | b"if" | b"pragma" | b"nullable" | b"define"] | [b"[", _] => true,
+        [first, [next, ..]] => {
+            next.is_ascii_alphabetic() && FIRST_WORDS.split(' ').any(|it| it.as_bytes() == first)
+        }
+        _ => false,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use opsmith_bwl::isa::Opcode;
 use opsmith_bwl::limits::BUDGET;
-use opsmith_bwl::vocabulary::{self, Builtin, GRAMMAR, Keyword, Reserved};
+use opsmith_bwl::vocabulary::{self, GRAMMAR, Usage, WordKind};
 use opsmith_bytewars::{LEVELS, rules};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -53,18 +53,17 @@ struct LevelHelp {
 pub fn describe_language(language: &str) -> Result<Ts<Reference>, JsError> {
     const { assert!(rules::FIELD_WIDTH == rules::FIELD_HEIGHT, "the page draws a square field") };
     let locale = super::locale(language);
-    let word = |info: &vocabulary::Word, r#type, (usage, snippet)| Word {
-        name: info.name,
-        r#type,
+    let word = |Usage { word, kind, usage, snippet }| Word {
+        name: word.name,
+        r#type: match kind {
+            WordKind::Keyword => "keyword",
+            WordKind::Reserved => "constant",
+            WordKind::Builtin => "function",
+        },
         usage,
-        description: info.description.get(locale),
+        description: word.description.get(locale),
         snippet,
     };
-    let plain = |info| word(info, "keyword", statement_forms(info));
-    let keywords = Keyword::ALL.iter().map(|keyword| plain(keyword.info()));
-    let reserved =
-        Reserved::ALL.iter().map(|name| Word { r#type: "constant", ..plain(name.info()) });
-    let builtins = Builtin::ALL.iter().map(|&call| word(call.info(), "function", call_forms(call)));
     let opcodes = Opcode::ALL.iter().map(|opcode| OpcodeHelp {
         name: opcode.name(),
         stack: opcode.info().stack,
@@ -75,7 +74,7 @@ pub fn describe_language(language: &str) -> Result<Ts<Reference>, JsError> {
         description: level.description.get(locale),
     });
     let reference = Reference {
-        words: keywords.chain(reserved).chain(builtins).collect(),
+        words: vocabulary::usages().map(word).collect(),
         opcodes: opcodes.collect(),
         levels: levels.collect(),
         grammar: GRAMMAR,
@@ -88,22 +87,4 @@ pub fn describe_language(language: &str) -> Result<Ts<Reference>, JsError> {
         max_energy: rules::MAX_ENERGY,
     };
     Ok(reference.into_ts()?)
-}
-
-/// How a word is used, and the snippet that completes it.
-fn statement_forms(word: &vocabulary::Word) -> (String, String) {
-    let fields = word.parameters.iter().map(|&parameter| match parameter {
-        "{ }" => " {\n\t${}\n}".to_owned(),
-        _ => format!(" ${{{parameter}}}"),
-    });
-    (
-        [&[word.name], word.parameters].concat().join(" "),
-        word.name.to_owned() + &fields.collect::<String>(),
-    )
-}
-
-fn call_forms(builtin: Builtin) -> (String, String) {
-    let fields: Vec<_> =
-        builtin.info().parameters.iter().map(|name| format!("${{{name}}}")).collect();
-    (builtin.signature(), format!("{}({})", builtin.name(), fields.join(", ")))
 }

@@ -62,6 +62,8 @@ struct Parser<'a, 'p> {
     hyphenated: HashSet<Caseless<'a>>,
     /// Whether `< >` only encloses a value, as in what older versions of kbot decompiled.
     has_raw_angles: bool,
+    /// The token at which a block was last found to lack its `}`.
+    unclosed_at: usize,
 }
 
 /// The most hyphens that are looked through for a declared name.
@@ -87,6 +89,7 @@ impl<'a, 'p> Parser<'a, 'p> {
             statements,
             hyphenated,
             has_raw_angles: false,
+            unclosed_at: 0,
         }
     }
 

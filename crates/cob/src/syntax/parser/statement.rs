@@ -40,10 +40,12 @@ impl<'a> Parser<'a, '_> {
     fn block(&mut self) -> Parsed<()> {
         let open = self.advance();
         while !self.accept(Kind::CloseBrace) {
-            if self.peek() == Kind::End || self.diagnostics.is_full() {
-                return Err(
-                    self.fail(Diagnostic::error("syntax", "this `{` is never closed"), open)
-                );
+            if self.peek() == Kind::End || self.diagnostics.is_full() || self.is_at_function() {
+                // The blocks around this one end here too, and what they hold is kept.
+                if std::mem::replace(&mut self.unclosed_at, self.next) != self.next {
+                    self.fail(Diagnostic::error("syntax", "this `{` is never closed"), open);
+                }
+                break;
             }
             let parsed = match self.peek() {
                 Kind::OpenBrace => self.nested(Self::block),
@@ -53,11 +55,22 @@ impl<'a> Parser<'a, '_> {
             if parsed.is_err() {
                 self.recover();
                 if self.peek() == Kind::End {
-                    return Err(Stop);
+                    self.unclosed_at = self.next;
                 }
             }
         }
         Ok(())
+    }
+
+    /// Whether `name(names) {` comes next, and is no misspelt `if` or `while`.
+    #[inline]
+    fn is_at_function(&self) -> bool {
+        self.peek() == Kind::Name && self.peek_at(1) == Kind::OpenParen && {
+            let inside = (2..).map(|ahead| self.peek_at(ahead));
+            let close = 2 + inside.take_while(|&it| it.is_name() || it == Kind::Comma).count();
+            [self.peek_at(close), self.peek_at(close + 1)] == [Kind::CloseParen, Kind::OpenBrace]
+                && nearest(self.origins.text(self.place()), KEYWORDS.split_whitespace()).is_none()
+        }
     }
 
     /// Parses a statement onto `self.statements`.
@@ -243,15 +256,17 @@ impl<'a> Parser<'a, '_> {
         let name = self.joined(self.hyphens());
         let word = name.text.as_bstr();
         let error = Diagnostic::error("syntax", format!("`{word}` starts no statement"));
-        let error = match nearest(name.text, KEYWORDS.split_whitespace()) {
+        let near = nearest(name.text, KEYWORDS.split_whitespace());
+        let error = match near {
             None if self.peek_at(1) == Kind::OpenParen => {
                 error.help(format!("to call a function, write `call-script {word}(...)`"))
             }
             None if self.peek_at(1) == Kind::Semicolon => {
                 error.help("if it is a macro, it is not defined here")
             }
-            near => error.suggest(near),
+            _ => error,
         };
-        self.fail(error, name.place)
+        self.diagnostics.push(self.origins.locate_misspelt(error, name, near.map(str::as_bytes)));
+        Stop
     }
 }

@@ -15,7 +15,7 @@ use crate::project::folder_of;
 
 /// Searches beside the including file, beside the source, in the include folders, and then in what
 /// lies beneath the mod.
-pub(super) struct Search<'a>(pub &'a Job<'a>);
+pub(crate) struct Search<'a>(pub &'a Job<'a>);
 
 impl Includes for Search<'_> {
     fn find(&self, name: &[u8], from: &SourceFile) -> Result<Arc<Lexed>, Diagnostic> {

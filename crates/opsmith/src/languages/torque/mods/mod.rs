@@ -133,6 +133,11 @@ impl Mod {
         &self.layers[0].folder
     }
 
+    /// Whether the file lay in no mod, so that only its neighbours were taken in.
+    pub fn is_one_folder(&self) -> bool {
+        !self.layers[0].is_deep
+    }
+
     /// The mod's scripts, then those beneath it, without any that a nearer one hides.
     pub fn scripts(&self) -> &[Script] {
         &self.scripts
