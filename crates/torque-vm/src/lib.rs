@@ -39,6 +39,6 @@ mod value;
 
 pub use game::{StandIn, builtins_of};
 pub use host::{GameCall, Host, Stream, Transcript};
-pub use load::{INPUT_NAME, Script};
+pub use load::{EVAL_NAME, INPUT_NAME, Script};
 pub use machine::{Limits, Machine, Options, Stop, TICK_MILLISECONDS};
 pub use opsmith_torque::paths::game_path;

@@ -4,6 +4,7 @@
 //! position that crosses to JavaScript is in UTF-16 units of the text in the editor.
 
 mod assistance;
+mod bmcl;
 mod catalog;
 mod document;
 mod findings;
@@ -14,6 +15,7 @@ mod saved_form;
 mod saving;
 mod search;
 mod store;
+mod torque;
 
 use opsmith::base::{Diagnostic, Severity};
 use wasm_bindgen::JsError;

@@ -3,8 +3,8 @@ import { BlobStore } from "./stores/blobs";
 /** Each language's example: a folder of `examples`, and the file in it to open first. */
 export const EXAMPLES = {
   units: { folder: "bos", first: "tank.bos" },
-  torque: { folder: "torque", first: "bounty.cs" },
-  bmcl: { folder: "bmcl", first: "guard.bmcl" },
+  torque: { folder: "torque", first: "duel.cs" },
+  bmcl: { folder: "bmcl", first: "keep.bmcl" },
 };
 
 const ROOT = "../../../examples/";

@@ -27,7 +27,10 @@ export function useShortcuts(shortcuts: readonly Shortcut[]): void {
       const chord = chordOf(event);
       const within = (selector: string) =>
         event.target instanceof Element && event.target.closest(selector) !== null;
-      if (chord.length === 1 && within("[contenteditable], select, input:not([type=range])"))
+      if (
+        chord.length === 1 &&
+        within("[contenteditable], textarea, select, input:not([type=range])")
+      )
         return;
       if (within("dialog.sheet")) return;
       const shortcut = shortcuts.find(({ keys }) => keys.includes(chord));

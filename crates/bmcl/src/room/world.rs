@@ -62,7 +62,8 @@ pub struct World {
 }
 
 impl World {
-    pub(super) fn new(program: Arc<Program>, setup: Setup) -> Self {
+    /// A room in which nothing has happened yet.
+    pub fn new(program: Arc<Program>, setup: Setup) -> Self {
         let (mut things, mut doors) = (Vec::new(), Vec::new());
         let mut counts = vec![0; program.interface.types.len()];
         for (index, object) in program.objects.iter().enumerate() {

@@ -98,7 +98,7 @@ impl Instance {
 
     /// The routine and the locals of each call, outermost first: those of the running code, or
     /// else those of the code that waits.
-    pub fn calls(&self) -> impl Iterator<Item = (RoutineId, &[i32])> {
+    pub fn calls(&self) -> impl DoubleEndedIterator<Item = (RoutineId, &[i32])> {
         let is_waiting = self.running.calls.is_empty() && self.situation.wait().is_some();
         let thread = if is_waiting { &self.waiting } else { &self.running };
         thread.calls.iter().map(|call| {

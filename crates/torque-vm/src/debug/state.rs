@@ -16,6 +16,8 @@ pub struct ObjectSummary {
     pub name: BString,
     /// Its class.
     pub class: BString,
+    /// The id of its group.
+    pub group: Option<u32>,
     /// How many fields are set.
     pub fields: usize,
     /// How many objects it holds.
@@ -43,6 +45,7 @@ impl Machine {
         self.objects.get(id).map(|object| ObjectSummary {
             name: self.names.text(object.name).to_owned(),
             class: self.names.text(object.class.name).to_owned(),
+            group: object.group,
             fields: object.fields.len(),
             members: object.members.len(),
         })
@@ -53,10 +56,9 @@ impl Machine {
         self.objects.get(id).into_iter().flat_map(|object| &object.members).copied()
     }
 
-    /// The ids of the objects that no group holds, starting with the [root](ROOT_GROUP).
-    pub fn ungrouped_objects(&self) -> impl Iterator<Item = u32> {
-        let ids = std::iter::once(ROOT_GROUP).chain(0..self.objects.next_id());
-        ids.filter(|&id| self.objects.get(id).is_some_and(|object| object.group.is_none()))
+    /// Every object but the [root](ROOT_GROUP), in order of its id.
+    pub fn objects(&self) -> impl Iterator<Item = (u32, ObjectSummary)> {
+        (0..self.objects.next_id()).filter_map(|id| Some((id, self.object(id)?)))
     }
 
     /// The name and text of an object's fields, in order of their names.

@@ -42,7 +42,7 @@ export class Playback {
   /** `onPlayed` hears of the ticks that play passes, but not of steps or seeks. */
   constructor(
     readonly run: ReadonlySignal<Run>,
-    private readonly breakpoints: ReadonlySignal<ReadonlySet<number>>,
+    protected readonly breakpoints: ReadonlySignal<ReadonlySet<number>>,
     private readonly onPlayed: (fromTick: number, toTick: number) => void,
   ) {}
 

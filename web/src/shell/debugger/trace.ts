@@ -75,6 +75,14 @@ export class Trace {
     return { tick, step: this.addresses.indexOf(address, this.startOf(tick)) - this.startOf(tick) };
   }
 
+  /** Every step of a tick that runs an address. */
+  stepsAt(tick: number, address: number): number[] {
+    const addresses = this.addresses.subarray(this.startOf(tick), this.startOf(tick + 1));
+    const steps: number[] = [];
+    for (let step = -1; (step = addresses.indexOf(address, step + 1)) >= 0;) steps.push(step);
+    return steps;
+  }
+
   /** The first moment after `from`, up to `limit`, at which one of `stops` is about to run. */
   nextStop(from: Moment, limit: Moment, stops: ReadonlySet<number>): Moment | undefined {
     if (stops.size === 0) return undefined;
@@ -93,11 +101,13 @@ export class Trace {
     return index < 0 ? undefined : this.momentOf(index);
   }
 
-  private indexOf({ tick, step }: Moment): number {
+  /** How many instructions run before a moment. */
+  indexOf({ tick, step }: Moment): number {
     return this.startOf(tick) + step;
   }
 
-  private momentOf(index: number): Moment {
+  /** The moment before the instruction with an index; past the last, the end. */
+  momentOf(index: number): Moment {
     const tick = partitionPoint(this.end.tick, (tick) => this.startOf(tick + 1) > index);
     return { tick, step: index - this.startOf(tick) };
   }

@@ -43,7 +43,7 @@ impl<C: Host> Sandbox<C> {
     }
 
     /// The real file that a path names. A link counts only if it leads to a file of some layer.
-    fn find(&self, path: &str) -> Option<PathBuf> {
+    pub fn find(&self, path: &str) -> Option<PathBuf> {
         let path = game_path(path.as_bytes())?;
         self.layers.iter().find_map(|layer| {
             let real = self.project.canonical(&self.project.find(layer, &path)?);

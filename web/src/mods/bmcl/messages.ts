@@ -1,0 +1,48 @@
+import { translated } from "../../shell/language";
+
+export const text = translated(
+  {
+    room: "Room",
+    roomHelp: "The room. Click to send the player there; drag the player, or use the arrow keys.",
+    player: (energy: number, keys: number[]) =>
+      `The player: energy ${energy}${keys.map((key) => `, key ${key}`).join("")}`,
+    patrol: "The player walks the route",
+    shoot: "The player shoots",
+    forget: "Forget what you did in the room",
+    states: "States",
+    stateCount: (count: number): string => (count === 1 ? "1 state" : `${count} states`),
+    partOf: (count: number) => `around the present one of ${count}`,
+    onlyContexts: "contexts only",
+    noObjects: "The script has no objects.",
+    variables: "Variables",
+    instance: "Instance",
+    doing: (actions: string[]) => `Actions: ${actions.join(", ") || "none"}`,
+    removed: "Out of the game",
+    raise: "Raise an event",
+    log: "Events",
+    noEvents: "Nothing has happened yet.",
+    marks: { event: "event", state: "context", death: "death" },
+  },
+  {
+    room: "Sala",
+    roomHelp: "La sala. Pulsa para enviar allí al jugador; arrástralo o usa las flechas.",
+    player: (energy, keys) =>
+      `El jugador: energía ${energy}${keys.map((key) => `, llave ${key}`).join("")}`,
+    patrol: "El jugador sigue la ruta",
+    shoot: "El jugador dispara",
+    forget: "Olvidar lo que hiciste en la sala",
+    states: "Estados",
+    stateCount: (count) => (count === 1 ? "1 estado" : `${count} estados`),
+    partOf: (count) => `en torno al actual, de ${count}`,
+    onlyContexts: "solo contextos",
+    noObjects: "El script no tiene objetos.",
+    variables: "Variables",
+    instance: "Instancia",
+    doing: (actions) => `Acciones: ${actions.join(", ") || "ninguna"}`,
+    removed: "Fuera del juego",
+    raise: "Lanzar un evento",
+    log: "Eventos",
+    noEvents: "Aún no ha pasado nada.",
+    marks: { event: "evento", state: "contexto", death: "muerte" },
+  },
+);
