@@ -61,7 +61,10 @@ test("a binary in an archive is saved alone, as source, and in the packed archiv
   const mods = await ownMod();
   await mods.drop({ "mod.ufo": readFileSync(`${folder}/mod.ufo`) });
   await mods.openFile("mod.ufo/scripts/A.COB");
-  assert.deepEqual(await mods.save("A.COB"), { name: "A.COB", bytes: compiled("a.bos", unit(100)) });
+  assert.deepEqual(await mods.save("A.COB"), {
+    name: "A.COB",
+    bytes: compiled("a.bos", unit(100)),
+  });
   await mods.replace("sleep 100", "sleep 150");
   await mods.openFile("mod.ufo/scripts/b.bos");
   await mods.replace("sleep 200", "sleep 250");
@@ -71,7 +74,10 @@ test("a binary in an archive is saved alone, as source, and in the packed archiv
   const unpacked = (name: string) => readFileSync(`${folder}/new/${name}`);
   assert.deepEqual(unpacked("scripts/A.COB"), compiled("a.bos", unit(150)));
   assert.deepEqual(unpacked("scripts/b.cob"), compiled("b.bos", unit(250)));
-  assert.deepEqual([unpacked("scripts/b.bos"), unpacked("readme.txt")].map(String), [unit(250), "kept"]);
+  assert.deepEqual([unpacked("scripts/b.bos"), unpacked("readme.txt")].map(String), [
+    unit(250),
+    "kept",
+  ]);
   assert.equal(await mods.page.locator(".unsaved").count(), 0);
 
   await mods.openFile("mod.ufo/scripts/A.COB");
@@ -103,7 +109,8 @@ test("unsaved edits are marked, keep their undo history, and are not dropped una
 });
 
 test("opsmith serve PATH opens the mod, and writes only what the user saves", async (context) => {
-  const scaled = (distance: number) => `piece base;\nCreate() { move base to y-axis [${distance}] now; }\n`;
+  const scaled = (distance: number) =>
+    `piece base;\nCreate() { move base to y-axis [${distance}] now; }\n`;
   const folder = scratchFolder("served", {
     "opsmith.toml": "linear = 65536\n",
     "scripts/a.bos": scaled(1),
@@ -135,9 +142,16 @@ test("opsmith serve PATH opens the mod, and writes only what the user saves", as
   assert.equal(String(onDisk("a.bos")), scaled(33));
   await Promise.all([answer(mods, true), save("a.bos")]);
   assert.equal(String(onDisk("a.bos")), scaled(2));
-  assert.deepEqual(readdirSync(path.join(folder, "scripts")), ["a.bos", "a.cob", "a.decompiled.bos"]);
+  assert.deepEqual(readdirSync(path.join(folder, "scripts")), [
+    "a.bos",
+    "a.cob",
+    "a.decompiled.bos",
+  ]);
   // The browser logs each of the two conflicts.
-  assert.deepEqual(mods.errors.splice(0).map((error) => error.includes("409")), [true, true]);
+  assert.deepEqual(
+    mods.errors.splice(0).map((error) => error.includes("409")),
+    [true, true],
+  );
 
   // The server's policy lets the page read a dropped file that it has not prefetched.
   await mods.drop({ "b.bos": unit(1), "c.bos": unit(2) });

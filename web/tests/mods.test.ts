@@ -42,7 +42,10 @@ async function codeOf(mods: ModsPage, line: string): Promise<string[]> {
 }
 
 test("Byte Wars loads nothing of mods, and a dropped archive leads to them and back", async () => {
-  const folder = scratchFolder("sentry", { "scripts/sentry.bos": SENTRY, "scripts/pieces.h": HEADER });
+  const folder = scratchFolder("sentry", {
+    "scripts/sentry.bos": SENTRY,
+    "scripts/pieces.h": HEADER,
+  });
   runNative("opsmith", "pack", folder, "-o", `${folder}/sentry.ufo`);
   const game = await Workbench.open(site.browser, site.address, SCREENS.desktop);
   await game.write("SHOOT");
@@ -64,7 +67,10 @@ test("Byte Wars loads nothing of mods, and a dropped archive leads to them and b
 });
 
 test("a dropped folder of many files has a tree, and a search that reads binaries", async () => {
-  const notes = Array.from({ length: 1200 }, (_, index) => [`docs/note${index}.txt`, `${index}`] as const);
+  const notes = Array.from(
+    { length: 1200 },
+    (_, index) => [`docs/note${index}.txt`, `${index}`] as const,
+  );
   const folder = scratchFolder("many", {
     ...Object.fromEntries(notes),
     "scripts/greeter.cs.dso": compiled("greeter.cs", GREETER),
@@ -92,15 +98,23 @@ test("a dropped folder of many files has a tree, and a search that reads binarie
   assert.deepEqual([file, others], ["greeter.cs.dso scripts/", []]);
   assert.match(line ?? "", /^\d+ echo\("hello" SPC %name\);$/);
   await rows.last().click();
-  await settles(async () => (await textsOf(mods.page.locator(".mod-code .row.lit")))[0], "PUSH_FRAME");
+  await settles(
+    async () => (await textsOf(mods.page.locator(".mod-code .row.lit")))[0],
+    "PUSH_FRAME",
+  );
   assert.match(await mods.page.locator(".mod-source footer").innerText(), /same bytes/);
   await mods.close();
 });
 
 test("source and code are linked both ways in each language, with arrows", async () => {
   const mods = await ownMod();
-  await mods.drop({ "sentry.bos": SENTRY, "pieces.h": HEADER, "z.cs": GREETER.replaceAll("\n", "\r") });
-  const withoutOffsets = async (line: string) => (await codeOf(mods, line)).map((row) => row.slice(5));
+  await mods.drop({
+    "sentry.bos": SENTRY,
+    "pieces.h": HEADER,
+    "z.cs": GREETER.replaceAll("\n", "\r"),
+  });
+  const withoutOffsets = async (line: string) =>
+    (await codeOf(mods, line)).map((row) => row.slice(5));
   await settles(() => withoutOffsets("sleep"), ["PUSH_CONST 250", "SLEEP"]);
   assert.equal(await mods.page.locator(".mod-code .jumps path").count(), 2);
   await mods.page.locator(".mod-code .row", { hasText: "TURN" }).hover();
@@ -115,7 +129,10 @@ test("source and code are linked both ways in each language, with arrows", async
   await mods.choose("Workspaces", "BMCL");
   await mods.opened("examples/bmcl");
   await mods.openFile("guard.bmcl");
-  await settles(async () => (await codeOf(mods, "wounds + 1"))[1], "addq.l #1,(bmcl_var_guard__wounds,a6)");
+  await settles(
+    async () => (await codeOf(mods, "wounds + 1"))[1],
+    "addq.l #1,(bmcl_var_guard__wounds,a6)",
+  );
   await mods.close();
 });
 
@@ -191,7 +208,10 @@ test("names and strings from files stay text, and nothing leaves the browser", a
   await showsIt(".mod-files mark");
 
   const isOwnPart = (request: string) => /^GET \/(assets\/[\w.-]+)?$/.test(request);
-  assert.deepEqual(mods.requests.filter((request) => !isOwnPart(request)), []);
+  assert.deepEqual(
+    mods.requests.filter((request) => !isOwnPart(request)),
+    [],
+  );
   await mods.close();
 });
 
@@ -206,7 +226,10 @@ test("each example opens, and each pane fits a phone", async () => {
     await settles(async () => path.extname((await mods.shownPath()) ?? ""), extension);
     for (const name of ["Files", "Source", "Listing and lint", "Run"] as const) {
       const box = await (await mods.pane(name)).boundingBox();
-      assert.ok(box && box.width > 360 && box.x + box.width <= 390 && box.y + box.height <= 800, name);
+      assert.ok(
+        box && box.width > 360 && box.x + box.width <= 390 && box.y + box.height <= 800,
+        name,
+      );
     }
     await (await mods.pane("Listing and lint")).getByRole("option").first().waitFor();
   }

@@ -95,7 +95,13 @@ function saveArchive(studio: Studio, archive: string): void {
   });
   // Packing uses the outputs up.
   const copies = changes.map(({ output: { path, bytes }, sheet }) => ({ path, bytes, sheet }));
-  saveFile(nameOf(archive), mod.repack(archive, changes.map(({ output }) => output)));
+  saveFile(
+    nameOf(archive),
+    mod.repack(
+      archive,
+      changes.map(({ output }) => output),
+    ),
+  );
   batch(() => {
     for (const { path, bytes, sheet } of copies) studio.noteSaved(path, bytes, sheet);
     for (const sheet of edited) sheet.savedText.value = sheet.text.value;

@@ -36,7 +36,14 @@ export function scratchFolder(name: string, files: Record<string, string | Uint8
 /** What the command compiles a source to. */
 export function compiled(name: string, source: string | Uint8Array, ...flags: string[]): Buffer {
   const folder = scratchFolder("compiled", { [name]: source });
-  runNative("opsmith", "compile", path.join(folder, name), "-o", path.join(folder, "out"), ...flags);
+  runNative(
+    "opsmith",
+    "compile",
+    path.join(folder, name),
+    "-o",
+    path.join(folder, "out"),
+    ...flags,
+  );
   return readFileSync(path.join(folder, "out"));
 }
 

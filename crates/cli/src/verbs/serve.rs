@@ -25,7 +25,7 @@ const POLICY_HEADERS: [(&str, &str); 4] = [
     (
         "Content-Security-Policy",
         "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data:; \
-         style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
+         style-src 'self' 'unsafe-inline'; connect-src 'self' blob:; frame-ancestors 'none'",
     ),
     ("Cross-Origin-Resource-Policy", "same-origin"),
     ("X-Content-Type-Options", "nosniff"),
@@ -69,6 +69,10 @@ fn respond(mut request: Request, site: &Site, served: Option<&Served>) {
         .unwrap_or_else(|error| refusal(500, &format!("{error:#}")));
     for (name, value) in POLICY_HEADERS {
         response.add_header(header(name, value));
+    }
+    if served.is_some() {
+        // A script can read this header of its own page, and so knows to open the mod.
+        response.add_header(header("Server-Timing", "mod"));
     }
     // A browser that has gone away needs no answer.
     let _ = request.respond(response);
