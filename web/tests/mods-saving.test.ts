@@ -37,7 +37,7 @@ test("a file keeps its code page, its mark and its line ends", async () => {
   for (const [name, form] of entries) {
     await mods.openFile(name);
     await mods.replace("café solo", "café señor");
-    assert.deepEqual((await mods.save(`Save ${name} `)).bytes, form(script("señor")), name);
+    assert.deepEqual((await mods.save(`Save ${name} The text`)).bytes, form(script("señor")), name);
   }
 
   await mods.openFile("ansi.cs");
@@ -105,6 +105,15 @@ test("unsaved edits are marked, keep their undo history, and are not dropped una
   await mods.editor.press("Control+Z");
   await mods.dragIn(other);
   await mods.opened("c.bos");
+
+  // Every answer of the Rust side passes through this function.
+  await mods.replace("300", "301");
+  await mods.page.evaluate(`JSON.parse = () => { throw new Error("broken on purpose"); }`);
+  await mods.editor.press("Enter");
+  const rescued = mods.page.waitForEvent("download");
+  await mods.page.getByRole("alert").getByRole("button", { name: "c.bos" }).click();
+  assert.match(readFileSync(await (await rescued).path(), "utf8"), /sleep 301/);
+  mods.errors.length = 0;
   await mods.close();
 });
 

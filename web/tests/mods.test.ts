@@ -117,7 +117,7 @@ test("source and code are linked both ways in each language, with arrows", async
     (await codeOf(mods, line)).map((row) => row.slice(5));
   await settles(() => withoutOffsets("sleep"), ["PUSH_CONST 250", "SLEEP"]);
   assert.equal(await mods.page.locator(".mod-code .jumps path").count(), 2);
-  await mods.page.locator(".mod-code .row", { hasText: "TURN" }).hover();
+  await mods.page.locator(".mod-code .row", { hasText: "TURN turret" }).hover();
   const lit = () => mods.page.locator(".cm-content .lit").allTextContents();
   await settles(lit, ["turn turret to y-axis <45> speed <90>;"]);
 

@@ -1,7 +1,8 @@
-// Takes the picture that the README shows: `npm run screenshot`.
+// Takes the pictures that the README and the manual show: `npm run screenshot`.
 
 import path from "node:path";
 import { openSite, WEB } from "./support/browser";
+import { ModsPage } from "./support/mods";
 import { Workbench } from "./support/workbench";
 
 const site = await openSite();
@@ -19,5 +20,12 @@ await workbench.press("One tick forward", 7);
 await workbench.press("One instruction forward", 6);
 await page.locator(".cm-content .syntax-call", { hasText: "time_to_hit" }).first().hover();
 await page.screenshot({ path: path.join(WEB, "../docs/workbench.png") });
+
+const mods = ModsPage.of(workbench);
+await mods.choose("Workspaces", "Units");
+await page.locator(".mod-run canvas").first().waitFor();
+await page.locator(".cm-line", { hasText: "turn " }).first().click();
+await page.waitForTimeout(1500);
+await page.screenshot({ path: path.join(WEB, "../docs/workbench-mods.png") });
 await workbench.close();
 await site.close();

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use crate::{OpenMod, name_of};
 
 /// What scripts include, and what names their settings and models.
-const SHARED_EXTENSIONS: &[&str] = &["h", "toml", "fbi"];
+const SHARED_EXTENSIONS: &[&str] = &["bmci", "fbi", "h", "toml"];
 
 /// Other text that mods hold. Search reads no other kind, since most of a mod is pictures.
 const TEXT_EXTENSIONS: &[&str] = &[
@@ -80,10 +80,14 @@ impl OpenMod {
         self.paths_where(|path| script_kind(path).is_some())
     }
 
-    /// The small files that any script may need, and that are best fetched together.
+    /// The small files that work on any script may read by the hundred, to be fetched together.
     #[wasm_bindgen(js_name = sharedFiles)]
     pub fn shared_files(&self) -> Vec<String> {
-        self.paths_where(|path| has_extension(path, SHARED_EXTENSIONS))
+        self.paths_where(|path| {
+            let is_in_units = || path.iter().any(|part| part.eq_ignore_ascii_case("units"));
+            let is_definition = has_extension(path, &["lua"]) && is_in_units();
+            is_definition || has_extension(path, SHARED_EXTENSIONS) || script_kind(path).is_some()
+        })
     }
 
     /// The files whose text a search reads.

@@ -1,22 +1,28 @@
 //! A file of the mod as text to edit.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use opsmith::base::{Diagnostic, Outcome};
 use opsmith::{Form, Project, Toolchain, languages};
 use opsmith_wasm_common::text::Offsets;
 
+use crate::assistance::Coloured;
 use crate::catalog::script_kind;
 use crate::saved_form::SavedForm;
 
 pub struct Document {
     /// The file's own path, or for a binary the path that its source would have.
     pub source_path: PathBuf,
+    /// Its name in the language services. It differs only for a binary whose source exists.
+    pub own_path: PathBuf,
     /// The language and the form of the text, unless it is a header or no script at all.
     pub script: Option<(&'static dyn Toolchain, Form)>,
     pub is_decompiled: bool,
     pub text: String,
     pub saved_form: SavedForm,
+    /// Kept until the text changes, since scrolling asks for them again.
+    pub colours: OnceCell<Vec<Coloured>>,
 }
 
 impl Document {
@@ -43,7 +49,15 @@ impl Document {
 
     fn new(path: &Path, script: Option<(&'static dyn Toolchain, Form)>, saved: Vec<u8>) -> Self {
         let (saved_form, text) = SavedForm::read(saved);
-        Self { source_path: path.to_owned(), script, is_decompiled: false, text, saved_form }
+        Self {
+            source_path: path.to_owned(),
+            own_path: path.to_owned(),
+            script,
+            is_decompiled: false,
+            text,
+            saved_form,
+            colours: OnceCell::new(),
+        }
     }
 
     /// The language of a script or a header.

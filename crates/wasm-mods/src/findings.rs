@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use opsmith::base::fix::{Edit, Fix};
+use opsmith::base::fix::Fix;
 use opsmith::base::{Diagnostic, Label, SourceFile, Span};
+use opsmith::ide::difference;
 use opsmith::{Form, lint};
 use opsmith_wasm_common::text::Offsets;
 use opsmith_wasm_common::{List, list};
@@ -12,25 +13,9 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use crate::catalog::script_kind;
+use crate::change::Change;
 use crate::document::Document;
 use crate::{OpenMod, name_of};
-
-/// New text for a range of the editor's.
-#[derive(Serialize, Tsify)]
-pub struct Change {
-    from: u32,
-    to: u32,
-    insert: String,
-}
-
-pub fn changes(offsets: &Offsets, edits: &[Edit]) -> Vec<Change> {
-    let change = |edit: &Edit| Change {
-        from: offsets.of(edit.span.start),
-        to: offsets.of(edit.span.end),
-        insert: String::from_utf8_lossy(&edit.text).into_owned(),
-    };
-    edits.iter().map(change).collect()
-}
 
 /// One way to mend or to silence a finding.
 #[derive(Serialize, Tsify)]
@@ -76,14 +61,15 @@ pub struct Note {
 impl OpenMod {
     /// What is wrong with an open file.
     pub fn findings(&mut self, path: &str) -> List<Finding> {
-        let document = self.document(path)?;
-        let mut diagnostics = Vec::new();
-        if let Some((language, form)) = document.script {
-            let job = self.project().job(&document.source_path, document.text.clone().into());
-            diagnostics = job.map_or_else(|it| vec![it], |job| lint::check(language, &job, form));
+        let (services, document) = self.services(path)?;
+        let mut diagnostics = services.diagnostics(&document.own_path);
+        // The language services know no listings.
+        if let Some((language, Form::Listing)) = document.script {
+            let job = services.project().open(&document.own_path)?;
+            diagnostics = lint::check(language, &job, Form::Listing);
         }
         if let Some((offset, error)) = document.saved_form.unwritable(&document.text) {
-            let file = SourceFile::new(name_of(&document.source_path), &*document.text);
+            let file = SourceFile::new(name_of(&document.own_path), &*document.text);
             let end = document.text.ceil_char_boundary(offset + 1);
             diagnostics.insert(0, error.at(&file, Span::new(offset, end)));
         }
@@ -93,12 +79,12 @@ impl OpenMod {
 
     /// The change that makes every safe fix of an open file, as `lint --fix` does.
     #[wasm_bindgen(js_name = safeFixes)]
-    pub fn safe_fixes(&self, path: &str) -> List<Change> {
-        let document = self.document(path)?;
-        let job = self.project().job(&document.source_path, document.text.clone().into())?;
-        let fixed = document.language().and_then(|language| lint::fix(language, &job));
-        let edits = fixed.map(|fixed| Edit::new(Span::new(0, document.text.len()), fixed.text));
-        list(changes(&document.offsets(), edits.as_slice()))
+    pub fn safe_fixes(&mut self, path: &str) -> List<Change> {
+        let (services, document) = self.services(path)?;
+        let job = services.project().open(&document.own_path)?;
+        let fixed = document.script.and_then(|(language, _)| lint::fix(language, &job));
+        let edit = fixed.and_then(|fixed| difference(document.text.as_bytes(), &fixed.text));
+        list(edit.map(|edit| Change::new(&document.offsets(), &edit)))
     }
 
     /// What is wrong with any script, as `lint` finds it. An open binary counts as its text.
@@ -128,13 +114,13 @@ impl OpenMod {
 
 fn finding(document: &Document, offsets: &Offsets, diagnostic: Diagnostic) -> Finding {
     let language = document.language();
-    let is_own = |label: &&Label| Path::new(label.file.name()) == document.source_path;
+    let is_own = |label: &&Label| Path::new(label.file.name()) == document.own_path;
     let label = diagnostic.labels.first().filter(is_own);
     let span = label.map(|label| label.span).unwrap_or_default();
     let (line, column) = label.map(Label::position).map_or((1, 1), |at| (at.line, at.column));
     let silence = language.and_then(|language| lint::silence(language, &diagnostic));
     let remedy = |fix: Fix, is_safe| Remedy {
-        changes: changes(offsets, &fix.edits),
+        changes: fix.edits.iter().map(|edit| Change::new(offsets, edit)).collect(),
         title: fix.title,
         is_safe,
     };

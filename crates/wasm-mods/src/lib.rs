@@ -6,6 +6,7 @@
 mod assistance;
 mod bmcl;
 mod catalog;
+mod change;
 mod document;
 mod findings;
 mod listing;
@@ -15,6 +16,8 @@ mod saved_form;
 mod saving;
 mod search;
 mod store;
+#[cfg(test)]
+mod tests;
 mod torque;
 
 use opsmith::base::{Diagnostic, Severity};

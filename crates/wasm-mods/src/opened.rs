@@ -1,11 +1,12 @@
 //! One open mod: its files, and the edits to them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use opsmith::base::{Diagnostic, Outcome};
-use opsmith::files::{Archives, Files};
+use opsmith::files::{Archives, Files, Kind};
+use opsmith::ide::Workspace;
 use opsmith::{Form, Job, Project, Settings};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -28,6 +29,9 @@ pub struct OpenMod {
     edited_files: Arc<Overlay>,
     edited: Arc<Project>,
     documents: BTreeMap<String, Document>,
+    /// They see each document as the editor does, in UTF-8 with LF, which is not what is compiled.
+    services: Workspace,
+    services_root: Option<PathBuf>,
     pub(crate) tree: Tree,
     pub(crate) searched: SearchedTexts,
 }
@@ -72,7 +76,7 @@ impl OpenMod {
     /// Replaces the text of an open file.
     pub fn edit(&mut self, path: &str, text: String) {
         if let Some(document) = self.documents.get_mut(path) {
-            document.text = text;
+            (document.text, document.colours) = (text, Default::default());
             self.lay_over(path);
         }
     }
@@ -81,6 +85,7 @@ impl OpenMod {
     pub fn close(&mut self, path: &str) {
         let Some(document) = self.documents.remove(path) else { return };
         self.edited_files.above.remove(&document.source_path);
+        self.services.close(&document.own_path);
         // A binary and its source share a name, and the other may still be open.
         self.lay_over(&name_of(&document.source_path));
         self.edited = Arc::new(project_of(&self.edited_files));
@@ -94,6 +99,7 @@ impl OpenMod {
         self.edited = Arc::new(project_of(&self.edited_files));
         self.tree.paths.insert(path.to_owned());
         self.searched.forget(path);
+        self.services.file_changed(Path::new(path));
     }
 }
 
@@ -103,6 +109,7 @@ impl OpenMod {
         let saved_files = Overlay::over(Archives::new(files));
         let edited_files = Overlay::over(Arc::clone(&saved_files));
         let saved = project_of(&saved_files);
+        let services = Workspace::new(Arc::clone(&saved_files), Settings::default());
         Self {
             tree: Tree::of(&saved),
             saved,
@@ -110,6 +117,8 @@ impl OpenMod {
             saved_files,
             edited_files,
             documents: BTreeMap::new(),
+            services,
+            services_root: None,
             searched: SearchedTexts::default(),
         }
     }
@@ -133,7 +142,8 @@ impl OpenMod {
     }
 
     pub(crate) fn open_document(&mut self, path: &str) -> Outcome<&Document> {
-        Document::read(&self.edited, Path::new(path)).map(|document| {
+        Document::read(&self.edited, Path::new(path)).map(|mut document| {
+            document.own_path = self.path_for_source(&document);
             self.documents.insert(path.to_owned(), document);
             self.lay_over(path);
             &self.documents[path]
@@ -141,20 +151,54 @@ impl OpenMod {
     }
 
     pub(crate) fn document(&self, path: &str) -> Result<&Document, Diagnostic> {
-        let not_open = || Diagnostic::error("unreadable", format!("{path} is not open"));
-        self.documents.get(path).ok_or_else(not_open)
+        self.documents.get(path).ok_or_else(|| not_open(path))
+    }
+
+    /// The innermost archive around a file. Under `serve` there is none: the server opens them.
+    pub(crate) fn archive_around<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        path.ancestors().find(|above| matches!(self.saved_files.kind(above), Ok(Kind::Archive)))
+    }
+
+    /// An open file, and the language services that know it by its [`Document::own_path`].
+    pub(crate) fn services(
+        &mut self,
+        path: &str,
+    ) -> Result<(&mut Workspace, &Document), Diagnostic> {
+        // The scripts of an archive go with each other, and not with those beside it.
+        let root = self.archive_around(Path::new(path)).unwrap_or(Path::new(""));
+        if self.services_root.as_deref() != Some(root) {
+            if let Some(before) = self.services_root.replace(root.to_owned()) {
+                self.services.remove_root(&before);
+            }
+            self.services.add_root(root);
+        }
+        Ok((&mut self.services, self.documents.get(path).ok_or_else(|| not_open(path))?))
     }
 
     /// Decompiled text stands in for a source that the mod lacks, and never hides one that it has.
     fn lay_over(&mut self, path: &str) {
         let Some(document) = self.documents.get(path) else { return };
-        let would_hide =
-            document.is_decompiled && self.saved.find_file(&document.source_path).is_some();
-        if let Some(bytes) = document.bytes().ok().filter(|_| !would_hide) {
-            self.edited_files.above.insert(document.source_path.clone(), bytes);
+        let is_source = matches!(document.script, Some((_, Form::Source)));
+        let language = document.language().filter(|_| is_source);
+        self.services.open(&document.own_path, document.text.clone(), language);
+
+        let source_path = &document.source_path;
+        let would_hide = document.is_decompiled && self.saved.find_file(source_path).is_some();
+        let Some(bytes) = document.bytes().ok().filter(|_| !would_hide) else { return };
+        let is_new = self.edited_files.kind(source_path).is_err();
+        self.edited_files.above.insert(source_path.clone(), bytes);
+        // An edit to a script leaves standing what is known of folders, units and other headers.
+        match Arc::get_mut(&mut self.edited) {
+            Some(project) if !is_new && document.language().is_some() => {
+                project.forget(source_path)
+            }
+            _ => self.edited = Arc::new(project_of(&self.edited_files)),
         }
-        self.edited = Arc::new(project_of(&self.edited_files));
     }
+}
+
+fn not_open(path: &str) -> Diagnostic {
+    Diagnostic::error("unreadable", format!("{path} is not open"))
 }
 
 fn project_of(files: &Arc<Overlay>) -> Project {

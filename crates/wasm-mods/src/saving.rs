@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use opsmith::Form;
 use opsmith::assets::archive::{self, Archive, Format};
 use opsmith::base::{Diagnostic, Outcome};
-use opsmith::files::{Files, Kind};
+use opsmith::files::Files;
 use opsmith::toolchain::{Earlier, unsupported};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -42,10 +42,11 @@ impl OpenMod {
     #[wasm_bindgen(js_name = outputNames)]
     pub fn output_names(&self, path: &str) -> Result<Ts<OutputNames>, JsError> {
         let document = self.document(path)?;
+        let can_be_packed = |archive: &&Path| Format::of_path(archive) != Some(Format::SevenZip);
         let names = OutputNames {
             source: name_of(&self.path_for_source(document)),
             compiled: self.path_for_compiled(path, document).as_deref().map(name_of),
-            archive: self.packable_archive(Path::new(path)).map(name_of),
+            archive: self.archive_around(Path::new(path)).filter(can_be_packed).map(name_of),
         };
         Ok(names.into_ts()?)
     }
@@ -97,13 +98,6 @@ impl OpenMod {
         let is_free =
             |path: &PathBuf| !document.is_decompiled || self.saved.find_file(path).is_none();
         std::iter::once(usual.clone()).chain(others).find(is_free).unwrap_or_default()
-    }
-
-    /// The innermost archive around a file. Under `serve` there is none: the server opens them.
-    fn packable_archive<'a>(&self, path: &'a Path) -> Option<&'a Path> {
-        let is_archive =
-            |above: &&Path| matches!(self.saved.files().kind(above), Ok(Kind::Archive));
-        path.ancestors().find(is_archive).filter(|it| Format::of_path(it) != Some(Format::SevenZip))
     }
 
     /// An existing binary keeps the spelling of its name.

@@ -57,12 +57,12 @@ function completion({ mod }: Studio, path: string): Extension {
     return snippet === undefined ? plain : snippetCompletion(snippet, plain);
   };
   const complete = (context: CompletionContext) => {
-    const typed = context.matchBefore(/[$%.]\w*|[A-Za-z_]\w*/);
-    if (!context.explicit && (!typed || context.matchBefore(/\b\d[\w.]*/))) return null;
-    const { from, offers } = mod.completions(path, context.pos);
-    const whole = context.state.sliceDoc(from, context.pos);
+    if (!context.explicit && !context.matchBefore(/[\w$%.:#-]/)) return null;
+    const { from, offers, isAfterSign } = mod.completions(path, context.pos);
+    const typed = context.state.sliceDoc(from, context.pos);
+    const isBegun = isAfterSign || /^\D/.test(typed);
     // With a whole word typed, Enter must start a new line and not accept a longer word.
-    if (!context.explicit && offers.some(({ name }) => name === whole)) return null;
+    if (!context.explicit && (!isBegun || offers.some(({ name }) => name === typed))) return null;
     return { from, options: offers.map(option) };
   };
   return autocompletion({ override: [complete] });

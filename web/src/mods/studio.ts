@@ -72,10 +72,7 @@ export class Studio {
     await store.prefetch(studio.mod.sharedFiles());
     const path = first ?? studio.mod.firstFile();
     if (path === undefined) studio.pane.value = "files";
-    else {
-      await store.prefetch([path]);
-      studio.openFile(path);
-    }
+    else studio.openFile(path);
     return studio;
   }
 
@@ -185,9 +182,9 @@ export class Studio {
   private edit(source: string): void {
     const sheet = this.shown.peek();
     if (!sheet) return;
-    this.mod.edit(sheet.path, source);
     batch(() => {
       sheet.text.value = source;
+      this.mod.edit(sheet.path, source);
       this.revision.value++;
       if (!sheet.facts.language) this.filesRevision.value++;
     });

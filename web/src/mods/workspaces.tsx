@@ -1,31 +1,24 @@
 // The workspaces that show a mod: one for each example, and one for the user's own files.
 
-import { signal } from "@preact/signals";
 import type { ComponentType } from "preact";
+import { useErrorBoundary } from "preact/hooks";
 import { isModServed, waitingFiles } from "../shell/navigation";
 import { reportFailure } from "../shell/ui/Notices";
 import { loadCore } from "./core";
 import { EXAMPLES, exampleStore } from "./examples";
-import { text } from "./messages";
-import { Page, Welcome } from "./Page";
+import { isOpening, ownMod, replaceOwnMod, startStudio } from "./opening";
+import { Page } from "./Page";
+import { Rescue, Welcome } from "./Placeholders";
 import { droppedStore } from "./stores/dropped";
 import { ServedStore } from "./stores/served";
-import type { Store } from "./stores/store";
-import { Studio } from "./studio";
+import type { Studio } from "./studio";
 import "./styles/layout.css";
 import "./styles/panels.css";
 
-const studios = new Set<Studio>();
-
-addEventListener("beforeunload", (event) => {
-  if ([...studios].some(({ unsaved }) => unsaved.value.length > 0)) event.preventDefault();
-});
-
-async function start(store: Promise<Store>, first?: string): Promise<Studio> {
-  const [ready] = await Promise.all([store, loadCore()]);
-  const studio = await Studio.open(ready, first);
-  studios.add(studio);
-  return studio;
+/** The page, or if it breaks, a way to take the unsaved texts out. */
+function Guarded(props: { title: string; studio: Studio }) {
+  const [failure] = useErrorBoundary((error) => console.error(error)) as [unknown, unknown];
+  return failure ? <Rescue {...props} failure={failure} /> : <Page {...props} />;
 }
 
 export async function loadExample(
@@ -33,42 +26,23 @@ export async function loadExample(
   title: () => string,
 ): Promise<ComponentType> {
   const { folder, first } = EXAMPLES[id];
-  const studio = await start(exampleStore(folder), first);
-  return () => <Page title={title()} studio={studio} />;
+  const studio = await startStudio(exampleStore(folder), first);
+  return () => <Guarded title={title()} studio={studio} />;
 }
 
 export async function loadOwnMod(title: () => string): Promise<ComponentType> {
-  const own = signal<{ studio: Studio; key: number } | undefined>(undefined);
-  const isOpening = signal(false);
-
-  const replace = async (store: Promise<Store>) => {
-    isOpening.value = true;
-    try {
-      const studio = await start(store);
-      const before = own.value;
-      const lost = before?.studio.unsaved.value.map(({ path }) => path) ?? [];
-      const isKept = lost.length > 0 && !confirm(text().discardEdits(lost.join("\n")));
-      if (!isKept) own.value = { studio, key: (before?.key ?? 0) + 1 };
-      const closed = isKept ? studio : before?.studio;
-      if (closed && studios.delete(closed)) closed.close();
-    } catch (error) {
-      reportFailure(error);
-    }
-    isOpening.value = false;
-  };
-
-  if (isModServed() && !waitingFiles.value) await replace(ServedStore.open());
+  // The first drop need not wait for the module.
+  loadCore().catch(reportFailure);
   waitingFiles.subscribe((dropped) => {
     if (!dropped) return;
     waitingFiles.value = undefined;
-    void replace(droppedStore(dropped));
+    void replaceOwnMod(droppedStore(dropped));
   });
-  // The first drop need not wait for the module.
-  loadCore().catch(reportFailure);
+  if (isModServed() && !isOpening.value && !ownMod.value) await replaceOwnMod(ServedStore.open());
   return () =>
-    own.value ? (
-      <Page key={own.value.key} title={title()} studio={own.value.studio} />
+    ownMod.value ? (
+      <Guarded key={ownMod.value} title={title()} studio={ownMod.value} />
     ) : (
-      <Welcome title={title()} isOpening={isOpening.value} />
+      <Welcome title={title()} />
     );
 }

@@ -20,9 +20,9 @@ impl Workspace {
     }
 }
 
-/// Replaces whole lines, from the first that differs to the last, so that no character and no
-/// CRLF is cut in two.
-fn difference(old: &[u8], new: &[u8]) -> Option<Edit> {
+/// The edit from `old` to `new`. It replaces whole lines, from the first that differs to the last,
+/// so that no character and no CRLF is cut in two.
+pub fn difference(old: &[u8], new: &[u8]) -> Option<Edit> {
     let same_start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
     let start = run_start(&old[..same_start], |byte| byte != b'\n');
     let from_end = old[start..].iter().rev().zip(new[start..].iter().rev());

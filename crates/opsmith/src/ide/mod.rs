@@ -41,6 +41,7 @@ mod workspace;
 
 pub use self::completion::{Completion, Completions};
 pub use self::diagnostics::QuickFix;
+pub use self::format::difference;
 pub use self::highlights::Highlight;
 pub use self::hover::Hover;
 pub use self::index::Kind;

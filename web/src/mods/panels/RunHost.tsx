@@ -27,14 +27,11 @@ export function RunHost({ studio }: { studio: Studio }) {
 function Loaded({ studio, script }: { studio: Studio; script: Script }) {
   const [loaded, setLoaded] = useState<{ Panel: RunPanel } | undefined>(undefined);
   // The editor, and with it the user's work, must outlive a panel that fails.
-  const [failure] = useErrorBoundary() as [unknown, unknown];
+  const [failure] = useErrorBoundary((error) => console.error(error)) as [unknown, unknown];
   useEffect(() => {
     const load = PANELS[`../${FOLDERS[script.language]}/RunPanel.tsx`];
     load?.().then((Panel) => setLoaded({ Panel }), reportFailure);
   }, [script.language]);
-  useEffect(() => {
-    if (failure) console.error(failure);
-  }, [failure]);
 
   if (failure instanceof Error) return <p class="panel empty">{failure.message}</p>;
   if (!loaded) return <p class="panel empty" aria-busy />;
