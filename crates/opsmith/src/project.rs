@@ -97,12 +97,9 @@ impl Project {
         }
         if crate::languages::of_path(path).is_some() {
             mods::renew(self, path);
-        }
-        // Any file but a script may be a model, a unit's definition, or a folder of them.
-        if crate::languages::of_path(path).is_none()
-            && !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("h"))
-        {
-            self.units = crate::units::Known::default();
+        } else if path.extension().is_some_and(|it| !it.eq_ignore_ascii_case("h")) {
+            // It may be a model, or a unit's definition.
+            self.units = Default::default();
         }
     }
 
@@ -111,6 +108,9 @@ impl Project {
         self.files.forget(changed);
         (self.listings, self.archives, self.surroundings) = Default::default();
         mods::renew(self, changed);
+        if crate::languages::of_path(changed).is_none() {
+            self.units = Default::default();
+        }
     }
 
     /// The files themselves.

@@ -9,6 +9,9 @@ use super::text::{decode, is_word_byte};
 /// Longer comments are cut to their last lines.
 const MAX_LINES: usize = 24;
 
+/// What marks a comment as written for a program.
+const FOR_TOOLS: [&str; 3] = ["opsmith:", "//@dso", "--- OBJECT WRITE"];
+
 /// The comment at the end of a declaration's line, or else the one just above it, as plain text.
 /// `marker` starts a line comment.
 pub(super) fn about(declaration: &Declaration, file: &SourceFile, marker: &str) -> String {
@@ -49,7 +52,7 @@ fn above<'a>(offset: u32, file: &'a SourceFile, marker: &str) -> Vec<&'a [u8]> {
         } else if !text.starts_with_str(marker) {
             break;
         }
-        if !text.contains_str("opsmith:") && !text.starts_with_str("//@") {
+        if !FOR_TOOLS.iter().any(|mark| text.contains_str(mark)) {
             lines.push(text);
         }
     }

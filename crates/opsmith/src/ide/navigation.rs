@@ -6,7 +6,8 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use opsmith_base::{SourceFile, Span};
 
-use super::index::{Declaration, Entity, EntityId, Index, Kind, Mention, Reach, Role, Spot};
+use super::index::{Declaration, Entity, EntityId, Index, Kind, Mention, Reach, Role, Spot, Token};
+use super::text::{is_word_byte, run_start};
 use super::workspace::{View, Workspace};
 
 /// A place in a file, which may be closed.
@@ -155,8 +156,10 @@ impl Workspace {
         if let Some(file) = self.linked_file(path, offset) {
             return vec![Location { file, span: Span::default() }];
         }
-        let subject = self.subject(path, offset, Search::Declarations);
-        subject.iter().flat_map(Subject::declarations).map(Found::location).collect()
+        match self.subject(path, offset, Search::Declarations) {
+            Some(subject) => subject.declarations().into_iter().map(Found::location).collect(),
+            None => self.declarations_of_quoted(path, offset).unwrap_or_default(),
+        }
     }
 
     /// Where the name under a cursor is used, in any file.
@@ -194,6 +197,23 @@ impl Workspace {
             vec![Arc::clone(&view.index)]
         };
         Some(Subject { view, mention, indexes })
+    }
+
+    /// A word in a string may name anything that a mod shares, as in `profile = "Plain"`.
+    fn declarations_of_quoted(&mut self, path: &Path, offset: u32) -> Option<Vec<Location>> {
+        let view = self.view(path).filter(|view| view.language.shares_names())?;
+        let is_around =
+            |it: &&Token| it.kind == Kind::String && it.span.range().contains(&(offset as usize));
+        let string = view.tokens().iter().find(is_around)?.span;
+        let (before, after) = view.text(string).split_at((offset - string.start) as usize);
+        let end = after.iter().take_while(|&&byte| is_word_byte(byte)).count();
+        let word = [&before[run_start(before, is_word_byte)..], &after[..end]].concat();
+        let indexes = self.whole_mod(&view, false);
+        let all = indexes.iter().flat_map(|index| {
+            index.declarations.iter().map(move |it| Found { index, mention: &it.mention })
+        });
+        let named = all.filter(|it| it.entity().name.as_bytes().eq_ignore_ascii_case(&word));
+        Some(named.map(Found::location).collect())
     }
 
     fn linked_file(&mut self, path: &Path, offset: u32) -> Option<Arc<SourceFile>> {

@@ -43,10 +43,11 @@ impl Overlay {
         self.texts.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The paths of the texts under a folder, from that folder.
+    /// The paths of the texts under a folder that are not hidden, from that folder.
     fn inside(&self, folder: &Path) -> Vec<PathBuf> {
         let (folder, texts) = (normal(folder), self.texts());
-        texts.keys().filter_map(|path| path.strip_prefix(&folder).ok()).map(Into::into).collect()
+        let inside = texts.keys().filter_map(|path| path.strip_prefix(&folder).ok());
+        inside.filter(|inside| !is_hidden(inside)).map(Into::into).collect()
     }
 }
 
@@ -78,7 +79,7 @@ impl Files for Overlay {
 
     fn files_under(&self, folder: &Path) -> Vec<Result<PathBuf, (PathBuf, Diagnostic)>> {
         let mut files = self.beneath.files_under(folder);
-        for inside in self.inside(folder).iter().filter(|inside| !is_hidden(inside)) {
+        for inside in &self.inside(folder) {
             let path: PathBuf = folder.iter().chain(inside).collect();
             if !files.iter().flatten().any(|known| *known == path) {
                 files.push(Ok(path));

@@ -100,6 +100,14 @@ impl Workspace {
             edits.push(Edit::new(found.mention.spot.span, new_name.clone()));
         }
         by_file.values_mut().for_each(|it| it.edits.sort_by_key(|edit| edit.span));
+        // An editor that missed a change on disk must not get edits for the old text.
+        let is_stale = |(path, it): &(&&Path, &FileEdits)| {
+            !self.project.open(path).is_ok_and(|job| job.source().text() == it.file.text())
+        };
+        if let Some((path, FileEdits { file, .. })) = by_file.iter().find(is_stale) {
+            self.file_changed(path);
+            return Err(Refusal(format!("{} has just changed; try again", file_name(file))));
+        }
         self.prove(&subject, &new_name, &by_file).map_err(Refusal)?;
         Ok(by_file.into_values().collect())
     }

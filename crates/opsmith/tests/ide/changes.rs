@@ -67,3 +67,12 @@ fn formatting_edits_only_the_lines_that_change() {
     assert_eq!(unit.type_in(&formatted).workspace.format(Path::new("a.bos")).value, Some(vec![]));
     assert_eq!(unit.type_in("Go( {").workspace.format(Path::new("a.bos")).value, None);
 }
+
+#[test]
+fn rename_never_edits_a_text_that_has_changed_unnoticed() {
+    let mut script = editor(&[("a.cs", "function ‸pay() {}"), ("b.cs", "pay();")]);
+    assert_eq!(script.references(), "a.cs:1 b.cs:1");
+    script.files.insert("b.cs".into(), b"  pay();".to_vec());
+    script.refuses("give", "b.cs has just changed");
+    assert_eq!(script.rename("give").unwrap()[1], "  give();");
+}

@@ -45,6 +45,14 @@ fn names_are_found_across_a_mod_in_any_letter_case() {
 }
 
 #[test]
+fn a_word_in_any_string_leads_to_its_declaration() {
+    let mut script =
+        editor(&[("scripts/a.cs", "%a.prizes = \"Cup me‸dal\";"), ("scripts/rules.cs", RULES)]);
+    assert_eq!(script.definitions(), "scripts/rules.cs:3");
+    assert_eq!(script.at("Cup").definitions(), "");
+}
+
+#[test]
 fn a_namespace_narrows_a_method() {
     let mut game = game();
     assert_eq!(game.at("Tank::‸cheer(%client").definitions(), "scripts/game.cs:9");
@@ -116,6 +124,8 @@ fn rename_refuses_what_could_break() {
         ("function ‸pay() {} pay(); %f = \"Pay\";", "a string in a.cs, line 1"),
         ("function ‸pay() {} pay(); %f = pay;", "may mean `pay` too"),
         ("function ‸pay1() {} pay1(); call(\"pay\" @ %n);", "a string in"),
+        ("new A(‸GunAmmo); GunAmmo.x(); echo(%item @ \"Ammo\");", "a string in"),
+        ("new A(‸Gun); new A(GunAmmo); Gun.x(); echo(%item @ \"Ammo\");", "a string in"),
         ("function ‸serverCmdPay() {} serverCmdPay();", "over the network"),
         ("function A::‸onAdd() {} %a.onAdd();", "callback"),
         ("function f(‸%pay) { eval(\"echo(%pay);\"); }", "a string in"),

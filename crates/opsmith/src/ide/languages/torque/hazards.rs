@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use foldhash::HashSet;
 use opsmith_torque::Dso;
 use opsmith_torque::format::Scope;
-use opsmith_torque::syntax::{BinaryOperator, Lexer, TokenKind};
+use opsmith_torque::syntax::{BinaryOperator, Lexer, Token, TokenKind};
 use opsmith_torque::target::Syntax;
 
 use crate::Form;
@@ -92,40 +92,69 @@ fn alias(renaming: &Renaming, entity: &Entity, name: &str) -> Option<String> {
     Some(format!("`{}` in {} may mean `{name}` too", alias.entity().name, place_of(alias)))
 }
 
-/// A string that has the name where no edit would reach it, or has its start and is joined to more.
+/// A string that has the name where no edit would reach it, or a part of it that is joined to more.
 fn use_in_text(renaming: &Renaming, entity: &Entity) -> Option<String> {
-    let name = entity.name.to_ascii_lowercase();
+    let (name, indexes) = (entity.name.to_ascii_lowercase(), &renaming.subject.indexes);
     let edited: HashSet<_> = renaming
         .mentions
         .iter()
         .map(|found| (found.path(), found.mention.spot.span.start))
         .collect();
-    let find_in = |index: &Index| {
-        let text = index.files[0].text();
-        let mut tokens = Lexer::new(text, Syntax::Tribes).peekable();
-        while let Some(token) = tokens.next() {
-            let is_in_reach = match entity.reach {
-                Reach::Within(scope) => scope.touches(0, token.span.start),
-                _ => true,
-            };
-            if !is_in_reach || !matches!(token.kind, TokenKind::Text | TokenKind::Tag) {
-                continue;
-            }
-            let start = token.span.range().start + 1;
-            let inside = text[start..token.span.range().end - 1].to_ascii_lowercase();
-            let is_joined = tokens
-                .peek()
-                .is_some_and(|it| it.kind == TokenKind::Operator(BinaryOperator::Join));
-            let is_missed = |at: usize| !edited.contains(&(&*index.paths[0], (start + at) as u32));
-            if whole_words(&inside, &name).any(is_missed) || ends_in_stem(&inside, &name, is_joined)
-            {
-                return Some(place(&index.files[0], token.span.start));
+    // With `%item @ "Ammo"`, the names of `Gun` and `GunAmmo` depend on each other.
+    let objects = indexes.iter().flat_map(|it| &it.entities).filter(|it| it.kind == Kind::Object);
+    let endings: HashSet<_> = (objects.filter(|_| entity.kind == Kind::Object))
+        .filter_map(|it| {
+            Some(it.name.to_ascii_lowercase().strip_prefix(&name)?.as_bytes().to_vec())
+        })
+        .collect();
+    let is_ending = |text: &[u8]| {
+        let stem = &text[..text.iter().take_while(|&&byte| is_word_byte(byte)).count()];
+        let ends_name = stem.len() < name.len() && name.as_bytes().ends_with(stem);
+        entity.reach == Reach::Mod
+            && stem.len() >= MIN_STEM
+            && (ends_name || endings.contains(stem))
+    };
+    let place = indexes.iter().find_map(|index| {
+        let found = strings(index).find(|string| {
+            let is_missed =
+                |at: usize| !edited.contains(&(&*index.paths[0], string.start + at as u32));
+            !matches!(entity.reach, Reach::Within(scope) if !scope.touches(0, string.start))
+                && (whole_words(&string.text, &name).any(is_missed)
+                    || ends_in_stem(&string.text, &name, string.goes_on)
+                    || string.follows && is_ending(&string.text))
+        })?;
+        Some(place(&index.files[0], found.start))
+    })?;
+    Some(format!("a string in {place} may name `{}`", entity.name))
+}
+
+/// What stands between the quotes of a string.
+struct Quoted {
+    start: u32,
+    /// In lower case.
+    text: Vec<u8>,
+    /// Whether `@` stands before it.
+    follows: bool,
+    /// Whether `@` stands after it.
+    goes_on: bool,
+}
+
+fn strings(index: &Index) -> impl Iterator<Item = Quoted> {
+    const JOIN: TokenKind = TokenKind::Operator(BinaryOperator::Join);
+    let source = index.files[0].text();
+    let (mut tokens, mut last) = (Lexer::new(source, Syntax::Tribes).peekable(), TokenKind::End);
+    std::iter::from_fn(move || {
+        loop {
+            let Token { kind, span, .. } = tokens.next()?;
+            let follows = std::mem::replace(&mut last, kind) == JOIN;
+            if matches!(kind, TokenKind::Text | TokenKind::Tag) {
+                let text =
+                    source[span.range().start + 1..span.range().end - 1].to_ascii_lowercase();
+                let goes_on = tokens.peek().is_some_and(|next| next.kind == JOIN);
+                return Some(Quoted { start: span.start + 1, text, follows, goes_on });
             }
         }
-        None
-    };
-    let place = renaming.subject.indexes.iter().find_map(|index| find_in(index))?;
-    Some(format!("a string in {place} may name `{}`", entity.name))
+    })
 }
 
 /// A script that has no source cannot be edited.

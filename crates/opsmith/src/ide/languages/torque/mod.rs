@@ -56,6 +56,7 @@ impl Language for Torque {
         match (before.typed, before.last()) {
             ([b'%', ..], _) => &[Local, Parameter],
             ([b'$', ..], _) => &[Global],
+            (_, b".") if before.backwards().nth(1).is_some_and(|it| it[0].is_ascii_digit()) => &[],
             (_, b".") => &[Method, Field],
             (_, b"::") if is_parent() => &[Method, Function],
             (_, b"::") => &[Method],
