@@ -10,6 +10,8 @@ export default defineConfig(({ mode }) => ({
   server: { fs: { allow: [".", "../examples"] } },
   build: {
     outDir: mode === "single" ? "dist/single" : "dist/site",
+    // three.js is one chunk of this size, which loads only with a unit.
+    chunkSizeWarningLimit: 700,
     reportCompressedSize: false,
     license: { fileName: "licenses.txt" },
   },

@@ -3,6 +3,7 @@
 
 import { openSite, SCREENS } from "./support/browser";
 import { example, startServe } from "./support/native";
+import { stopwatch } from "./support/stopwatch";
 import { Workbench } from "./support/workbench";
 
 const PLAY_SECONDS = 10;
@@ -11,37 +12,10 @@ const SAMPLES = 100;
 const site = await openSite();
 const workbench = await Workbench.open(site.browser, site.address, SCREENS.desktop);
 const { page } = workbench;
-const devTools = await page.context().newCDPSession(page);
-await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
+const { devTools, cost, spread } = await stopwatch(page);
 
 function row(measure: string, result: string, bar = ""): void {
   console.log(`| ${measure} | ${result} | ${bar} |`);
-}
-
-/** The main thread's milliseconds for an action and the frames that show its result. */
-async function cost(action: () => Promise<unknown>): Promise<number> {
-  const busy = async () => {
-    const { metrics } = await devTools.send("Performance.getMetrics");
-    return 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN);
-  };
-  const before = await busy();
-  await action();
-  await devTools.send("Runtime.evaluate", {
-    expression: "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))",
-    awaitPromise: true,
-  });
-  return (await busy()) - before;
-}
-
-async function spread(
-  samples: number,
-  action: (sample: number) => Promise<unknown>,
-): Promise<string> {
-  const costs: number[] = [];
-  for (let sample = 0; sample < samples; sample++) costs.push(await cost(() => action(sample)));
-  costs.sort((left, right) => left - right);
-  const at = (share: number) => costs[Math.floor(share * (samples - 1))]?.toFixed(1) ?? "";
-  return `median ${at(0.5)} ms, 95% ${at(0.95)} ms, worst ${at(1)} ms`;
 }
 
 /** A program that spends its whole budget in every tick, and ends in the middle of a number. */

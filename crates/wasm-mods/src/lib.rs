@@ -19,6 +19,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod torque;
+mod unit;
 
 use opsmith::base::{Diagnostic, Severity};
 use wasm_bindgen::JsError;

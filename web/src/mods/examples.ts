@@ -2,7 +2,7 @@ import { BlobStore } from "./stores/blobs";
 
 /** Each language's example: a folder of `examples`, and the file in it to open first. */
 export const EXAMPLES = {
-  units: { folder: "bos", first: "tank.bos" },
+  units: { folder: "mod", first: "scripts/warden.bos" },
   torque: { folder: "torque", first: "duel.cs" },
   bmcl: { folder: "bmcl", first: "keep.bmcl" },
 };
@@ -10,7 +10,7 @@ export const EXAMPLES = {
 const ROOT = "../../../examples/";
 
 /** Each is a `data:` address, so that binary files survive and the single file can hold them. */
-const FILES = import.meta.glob<string>("../../../examples/{bos,mod,torque,bmcl}/**/*.*", {
+const FILES = import.meta.glob<string>("../../../examples/{mod,torque,bmcl}/**/*.*", {
   query: "?url&inline",
   import: "default",
 });

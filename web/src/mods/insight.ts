@@ -1,11 +1,14 @@
 import { computed, effect, signal } from "@preact/signals";
-import type { Analysis } from "../shell/editor/service";
+import type { Analysis, Problem } from "../shell/editor/service";
 import { owned } from "../shell/signals";
 import type { Finding } from "./core";
 import type { Studio } from "./studio";
 
 /** The pause in typing after which the text is linted and listed, so that a run need not wait. */
 const SETTLE_MILLISECONDS = 150;
+
+/** The phase of the problems that a run panel reports, and lists itself. */
+export const RUN_PHASE = "run";
 
 /** What opsmith knows about the file in the editor. */
 export class Insight {
@@ -40,13 +43,23 @@ export class Insight {
     return sheet && this.studio.mod.listing(sheet.path, this.studio.shown.value?.path);
   });
 
+  /** What the run has met in the shown file. */
+  private readonly faults = computed((): Problem[] =>
+    this.studio.faults.value.flatMap(({ file, ...fault }) => {
+      const sheet = this.studio.shown.value;
+      const span = sheet === this.studio.sheetNamed(file) && sheet?.spanOfLine(fault.line);
+      return span ? { ...fault, ...span, column: 1, phase: RUN_PHASE } : [];
+    }),
+  );
+
   readonly analysis = computed((): Analysis => {
     const sheet = this.studio.shown.value;
-    const { lint } = this;
+    const { lint, faults } = this;
     return {
       // Colouring takes this on every key, and must not wait for the findings.
       get problems() {
-        return lint.value.findings.map((finding) => ({ ...finding, phase: finding.code }));
+        const found = lint.value.findings.map((finding) => ({ ...finding, phase: finding.code }));
+        return [...found, ...faults.value];
       },
       highlights: ({ from, to }) =>
         sheet ? this.studio.mod.highlights(sheet.path, Math.max(from, 0), to) : [],

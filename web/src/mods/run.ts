@@ -25,6 +25,13 @@ export interface Present extends Place {
   address?: number;
 }
 
+/** An error or a warning that a run has met. */
+export interface RunFault extends Place {
+  severity: "error" | "warning";
+  message: string;
+  hints: string[];
+}
+
 export interface RunPanelProps {
   mod: OpenMod;
   /** What to run. The panel is mounted afresh for another script. */
@@ -37,6 +44,8 @@ export interface RunPanelProps {
   breakpoints: ReadonlySignal<readonly Place[]>;
   /** Marks a line. `reveal` scrolls to it, in another file if need be; `script` stays. */
   showPresent: (place: Present | undefined, reveal?: boolean) => void;
+  /** Underlines lines in the editor, in place of those given before. */
+  showFaults: (faults: readonly RunFault[]) => void;
   /** Puts the text cursor on a line. */
   goTo: (place: Place) => void;
 }

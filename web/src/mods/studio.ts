@@ -6,7 +6,7 @@ import { assistance } from "./assistance";
 import { isArchive, OpenMod } from "./core";
 import { Insight } from "./insight";
 import { text } from "./messages";
-import type { Place, Present } from "./run";
+import type { Place, Present, RunFault } from "./run";
 import { Sheet } from "./sheet";
 import type { Store } from "./stores/store";
 
@@ -29,6 +29,7 @@ export class Studio {
   /** The script that runs: the last one that the user opened. */
   readonly running = signal<Sheet | undefined>(undefined);
   readonly present = signal<Present | undefined>(undefined);
+  readonly faults = signal<readonly RunFault[]>([]);
   readonly unsaved = computed(() =>
     [...this.sheets.value.values()].filter(({ isUnsaved }) => isUnsaved.value),
   );
@@ -103,6 +104,10 @@ export class Studio {
     if (JSON.stringify(place) !== JSON.stringify(this.present.peek())) this.present.value = place;
     const span = place && reveal && this.showSource(place.file)?.spanOfLine(place.line);
     if (span) queueMicrotask(() => this.editor.reveal(span));
+  };
+
+  readonly showFaults = (faults: readonly RunFault[]): void => {
+    this.faults.value = faults;
   };
 
   /** Takes note of a saved file. Whatever else was opened from that path is out of date. */

@@ -35,7 +35,16 @@ function Loaded({ studio, script }: { studio: Studio; script: Script }) {
 
   if (failure instanceof Error) return <p class="panel empty">{failure.message}</p>;
   if (!loaded) return <p class="panel empty" aria-busy />;
-  const { mod, revision, filesRevision, breakpoints, showPresent, goTo } = studio;
-  const props = { mod, script, revision, filesRevision, breakpoints, showPresent, goTo };
+  const { mod, revision, filesRevision, breakpoints, showPresent, showFaults, goTo } = studio;
+  const props = {
+    mod,
+    script,
+    revision,
+    filesRevision,
+    breakpoints,
+    showPresent,
+    showFaults,
+    goTo,
+  };
   return <loaded.Panel {...props} />;
 }

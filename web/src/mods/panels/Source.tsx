@@ -6,6 +6,7 @@ import type { MenuItem } from "../../shell/ui/Menu";
 import { Panel } from "../../shell/ui/Panel";
 import { Prose } from "../../shell/ui/Prose";
 import { format } from "../assistance";
+import { RUN_PHASE } from "../insight";
 import { text } from "../messages";
 import type { Sheet } from "../sheet";
 import { nameOf } from "../stores/store";
@@ -16,7 +17,9 @@ export function SourcePanel({ studio, save }: { studio: Studio; save: MenuItem |
   const path = sheet?.path ?? refused?.path ?? "";
   // The Lint tab has the lesser findings.
   const errors = useComputed(() => ({
-    problems: studio.insight.analysis.value.problems.filter(({ severity }) => severity === "error"),
+    problems: studio.insight.analysis.value.problems.filter(
+      ({ severity, phase }) => severity === "error" && phase !== RUN_PHASE,
+    ),
   }));
   const tools = (
     <>
