@@ -39,6 +39,15 @@ fn a_compiled_file_has_the_findings_of_its_decompiled_source() {
 }
 
 #[test]
+fn a_compiled_file_is_not_blamed_for_what_only_its_text_could_show() {
+    let cases: String = (0..90).map(|value| format!("case {value}: $b = {value}; ")).collect();
+    let text = format!("function f(%a) {{ while (%a) switch (%a) {{ {cases} default: break; }} }}");
+    let tree = Tree::new(&[("a.cs", &text), ("built/a.cs.dso", &text)]);
+    assert_eq!(tree.codes("a.cs"), ["engine-limit", "break-in-switch"]);
+    assert!(tree.codes("built/a.cs.dso").is_empty());
+}
+
+#[test]
 fn no_generated_program_is_stale_beside_its_own_build() {
     for (seed, target) in (0..80).zip(TARGETS.iter().cycle()) {
         let text = format!("//@dso target {}\n{}", target.name, generate::program(seed, target));

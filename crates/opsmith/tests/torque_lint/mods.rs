@@ -86,6 +86,7 @@ fn absence_counts_only_where_the_game_is_at_hand() {
         $flag.getName(1);
         exec("SCRIPTS/Server.cs");
         exec("scripts/" @ $name);
+        if (0) exec("off.cs"); else if (true) exec("on.cs"); else exec("off.cs"); //! missing-file
         exec("optional.cs", true); exec("optional.cs"); exec("prefs/keys.cs");
         if (!exec("scripts/tried.cs")) exec("data/written.cs");
         export("$pref::*", "data/written.cs");

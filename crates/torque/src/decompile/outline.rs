@@ -97,12 +97,17 @@ fn meaning(dso: &Dso, code: &Code, instructions: &[Instruction]) -> Vec<u8> {
     let is_mention = |instruction: &&Instruction| {
         matches!(instruction.opcode, Opcode::SetVar | Opcode::SetVarCreate | Opcode::LoadIdent)
     };
+    let parameters = instructions.first().map_or(&[][..], |&first| code.parameters(first));
+    let mentions = instructions.iter().filter(is_mention).map(|&it| code.operands(it)[0]);
     let mentioned: HashSet<u32> =
-        instructions.iter().filter(is_mention).map(|&it| code.operands(it)[0]).collect();
-    let mut meaning = Vec::new();
+        if parameters.is_empty() { HashSet::default() } else { mentions.collect() };
+    let mut meaning = Vec::with_capacity(8 * instructions.len());
     for &instruction in instructions {
-        let tables = dso.tables(instruction.scope);
         meaning.push(instruction.opcode as u8);
+        if instruction.end == instruction.address + 1 {
+            continue;
+        }
+        let tables = dso.tables(instruction.scope);
         for (index, (kind, word)) in code.typed_operands(instruction).enumerate() {
             let is_parameter = index >= instruction.opcode.info().operands.len();
             match kind {

@@ -37,11 +37,17 @@ impl<'a> Linter<'_, 'a> {
         if is_method && !self.knows_every_function() {
             return;
         }
-        let mut namesakes = self.indexes().find::<Definition>(&[key(name)]);
-        if namesakes.any(|it| it.keys[1].is_empty() != is_method) {
+        let is_redefined = match is_method {
+            true => {
+                self.indexes().find::<Definition>(&[key(name)]).any(|it| !it.keys[1].is_empty())
+            }
+            false => {
+                self.indexes().find::<Definition>(&[key(name), Key::default()]).next().is_some()
+            }
+        };
+        if is_redefined {
             return;
         }
-        drop(namesakes);
         let given = count - usize::from(call.is_method);
         let plural = if given == 1 { "" } else { "s" };
         let message = format!("`{}` does not take {given} argument{plural}", signature.name);

@@ -3,9 +3,9 @@
 use opsmith_base::fix::{Edit, Fix};
 use opsmith_base::{Diagnostic, SourceFile, Span};
 
-use super::Linter;
 use super::compiler_rules::OUTSIDE_LOOP;
 use super::rules::{BREAK_IN_SWITCH, UNREACHABLE_CODE};
+use super::{Linter, constant_truth};
 use crate::syntax::ast::{Block, ExprKind, Item, Statement, StatementKind};
 
 /// What a statement lies in.
@@ -118,7 +118,7 @@ impl Linter<'_, '_> {
                 let in_loop = Some(self.first_word(statement.span));
                 let inside =
                     self.follow_all(parts.body.statements, Nesting { in_loop, in_case: None });
-                let is_endless = matches!(parts.test.ungrouped().kind, ExprKind::Integer(1..));
+                let is_endless = constant_truth(&parts.test) == Some(true);
                 Exits { goes_on: inside.breaks || !is_endless, breaks: false }
             }
         }

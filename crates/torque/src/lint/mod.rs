@@ -27,7 +27,9 @@ use crate::builtins::Builtins;
 use crate::compile::{self, Options};
 use crate::format::{Code, Dso};
 use crate::record::Record;
-use crate::syntax::ast::{Call, Expr, ExprKind, Function, Name, Script, Statement, StatementKind};
+use crate::syntax::ast::{
+    Block, Call, Expr, ExprKind, Function, If, Name, Script, Statement, StatementKind,
+};
 use crate::syntax::walk::Part;
 use crate::syntax::{Parsed, Symbol, Symbols};
 use crate::{Target, decompile};
@@ -74,6 +76,8 @@ pub fn lint_compiled(
         Err(error) => return vec![error],
     };
     let mut found = lint_text(&source, &Options::default(), surroundings, Origin::Decompiled);
+    // A `switch` compiles as a chain of `if`s does, so the decompiler's choice is a guess.
+    found.retain(|finding| finding.code != rules::BREAK_IN_SWITCH.id);
     found.iter_mut().for_each(|finding| finding.fix = None);
     found
 }
@@ -120,12 +124,14 @@ fn lint_text(
     mended.chain(findings).collect()
 }
 
-/// The function that some code is in.
+/// Where some code is.
 #[derive(Clone, Copy)]
 struct Scope<'a> {
     package: Option<Name>,
     /// `None` at file scope.
     function: Option<&'a Function<'a>>,
+    /// Whether it is in a branch that a constant test rules out.
+    is_off: bool,
 }
 
 struct Linter<'pass, 'a> {
@@ -180,8 +186,8 @@ impl<'pass, 'a> Linter<'pass, 'a> {
         let mut locals = locals::Locals::new(&self.script.symbols);
         let mut functions = self.script.functions().peekable();
         while let Some((package, function)) = functions.next() {
-            let scope = Scope { package, function: Some(function) };
-            function.body.statements.iter().for_each(|statement| self.statement(statement, scope));
+            let scope = Scope { package, function: Some(function), is_off: false };
+            self.block(&function.body, scope);
             // A stray `}` ends a function early, and its error comes after that.
             let end = functions.peek().map_or(u32::MAX, |(_, next)| next.span.start);
             let later = self.errors.partition_point(|&at| at < function.span.start);
@@ -190,7 +196,7 @@ impl<'pass, 'a> Linter<'pass, 'a> {
                 locals.check(function, self.source, &mut self.findings);
             }
         }
-        let scope = Scope { package: None, function: None };
+        let scope = Scope { package: None, function: None, is_off: false };
         self.script.statements().for_each(|statement| self.statement(statement, scope));
         if self.errors.is_empty() {
             self.check_file_flow();
@@ -202,19 +208,41 @@ impl<'pass, 'a> Linter<'pass, 'a> {
     fn statement(&mut self, statement: &Statement<'a>, scope: Scope<'a>) {
         match statement.kind {
             StatementKind::Switch(switch) => self.check_switch(statement.span, switch),
-            StatementKind::Expr(Expr { kind: ExprKind::Call(call), .. }) => self.check_exec(call),
+            StatementKind::If(conditional) => return self.conditional(conditional, scope),
+            StatementKind::Expr(Expr { kind: ExprKind::Call(call), .. }) if !scope.is_off => {
+                self.check_exec(call);
+            }
             _ => {}
         }
         statement.each_part(|part| match part {
-            Part::Block(block) => block.statements.iter().for_each(|it| self.statement(it, scope)),
-            Part::Value(expr) | Part::Action(expr) => {
-                expr.each_within(&mut |expr| match expr.kind {
-                    ExprKind::Chain(chain) => self.check_chain(chain),
-                    ExprKind::Choice(choice) => self.check_choice(expr.span, choice),
-                    ExprKind::Call(call) => self.check_call(call, scope),
-                    _ => {}
-                });
-            }
+            Part::Block(block) => self.block(block, scope),
+            Part::Value(expr) | Part::Action(expr) => self.expr(expr, scope),
+        });
+    }
+
+    fn conditional(&mut self, conditional: &If<'a>, mut scope: Scope<'a>) {
+        for branch in conditional.branches {
+            self.expr(&branch.test, scope);
+            let truth = constant_truth(&branch.test);
+            self.block(
+                &branch.body,
+                Scope { is_off: scope.is_off || truth == Some(false), ..scope },
+            );
+            scope.is_off |= truth == Some(true);
+        }
+        conditional.otherwise.iter().for_each(|block| self.block(block, scope));
+    }
+
+    fn block(&mut self, block: &Block<'a>, scope: Scope<'a>) {
+        block.statements.iter().for_each(|statement| self.statement(statement, scope));
+    }
+
+    fn expr(&mut self, expr: &Expr<'a>, scope: Scope<'a>) {
+        expr.each_within(&mut |expr| match expr.kind {
+            ExprKind::Chain(chain) => self.check_chain(chain),
+            ExprKind::Choice(choice) => self.check_choice(expr.span, choice),
+            ExprKind::Call(call) => self.check_call(call, scope),
+            _ => {}
         });
     }
 
@@ -244,6 +272,14 @@ fn calls_function(call: &Call, name: &str, symbols: &Symbols) -> bool {
     !call.is_method
         && call.namespace.is_none()
         && symbols.text(call.name.symbol).eq_ignore_ascii_case(name.as_bytes())
+}
+
+/// Whether a test holds, if it is an integer, `true` or `false`.
+fn constant_truth(test: &Expr) -> Option<bool> {
+    match test.ungrouped().kind {
+        ExprKind::Integer(value) => Some(value != 0),
+        _ => None,
+    }
 }
 
 /// The text of a string or of a bare word.

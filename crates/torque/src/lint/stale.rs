@@ -31,6 +31,12 @@ pub(super) fn check(
     found: &Dso,
     found_code: &Code,
 ) -> Option<Diagnostic> {
+    if built.code == found.code
+        && (&built.global, &built.function, &built.names)
+            == (&found.global, &found.function, &found.names)
+    {
+        return None;
+    }
     let built_code = built.decode().ok()?;
     let (position, part) =
         decompile::first_difference([(built, &built_code), (found, found_code)])?;
