@@ -126,11 +126,18 @@ fn later_games_have_relative_paths() {
 
 #[test]
 fn a_file_of_no_mod_takes_in_only_its_neighbours() {
-    let tree = Tree::new(&[("a.cs", ""), ("b.cs", ""), ("b.cs.dso", ""), ("far/c.cs", "")]);
+    let tree = Tree::new(&[
+        ("a.cs", ""),
+        ("b.cs", ""),
+        ("b.cs.dso", ""),
+        ("c.txt", ""),
+        ("c.txt.dso", ""),
+        ("far/d.cs", ""),
+    ]);
     let job = tree.project.open(Path::new("a.cs")).unwrap();
     let home = Mod::of(&job, Target::DEFAULT);
     let paths: Vec<_> = home.scripts().iter().map(|it| it.path.to_str().unwrap()).collect();
-    assert_eq!(paths, ["a.cs", "b.cs"]);
+    assert_eq!(paths, ["a.cs", "b.cs", "c.txt.dso"]);
     assert_eq!(home.script_named(&job, b"B.CS").unwrap().path, Path::new("b.cs"));
 }
 

@@ -111,8 +111,12 @@ impl Mod {
         let mut has_game = layers.iter().any(|layer| layer.is_game);
         for (depth, layer) in layers.iter().enumerate() {
             let mut found = files_of(project, layer);
-            // A source comes before its compiled file, and so stands for both.
-            found.sort_by_key(|file| form_of(&file.path) == Some(Form::Compiled));
+            // Of a file and its `.dso` the first counts: a source, unless its name does not show that.
+            found.sort_by_key(|file| match form_of(&file.path) {
+                Some(Form::Source) => 0,
+                Some(_) => 1,
+                None => 2,
+            });
             has_game &= !layer.is_game || found.iter().any(|it| form_of(&it.path).is_some());
             has_game &= Layers::new(project, [&layer.folder]).problems().next().is_none();
             for Layered { relative, path } in found {
