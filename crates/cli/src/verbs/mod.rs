@@ -54,7 +54,7 @@ pub enum Verb {
     /// Look up a function and offset from a game's log as a line of source
     Locate(locate::Locate),
     /// Run a script without its game
-    Run(run::Run),
+    Run(Box<run::Run>),
     /// Run scenario files: events in, expectations on state and output
     Test(test::Test),
     /// Unpack or list an HPI, zip or 7z archive

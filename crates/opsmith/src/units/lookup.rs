@@ -114,7 +114,7 @@ fn locate(layers: &Layers, name: &str) -> Option<PathBuf> {
     let first_part = name.split(['/', '\\']).next().filter(|_| stays_inside(name))?;
     let folder = if first_part.eq_ignore_ascii_case(MODELS) { "." } else { MODELS };
     if EXTENSIONS.contains(&&*split_extension(name).1) {
-        return layers.find(&format!("{folder}/{name}"));
+        return layers.find(format!("{folder}/{name}"));
     }
-    EXTENSIONS.iter().find_map(|extension| layers.find(&format!("{folder}/{name}.{extension}")))
+    EXTENSIONS.iter().find_map(|extension| layers.find(format!("{folder}/{name}.{extension}")))
 }
