@@ -1,5 +1,6 @@
 //! Corpus runs, benchmarks and builds for opsmith's developers: `cargo xtask --help`.
 
+mod archives;
 mod bmcl;
 mod bwl;
 mod cob;
@@ -22,6 +23,8 @@ use clap::Parser;
 enum Task {
     /// Build the release binary and print its path
     Binary,
+    /// Archives: the table of results on real files
+    Archives(archives::Task),
     /// BOS and COB: the table of results on real files
     Cob(cob::Task),
     /// TorqueScript: runs over real files, and benchmarks
@@ -53,6 +56,7 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::Archives(task) => task.run()?,
         Task::BmclSpeed(speed) => speed.run()?,
         Task::Bwl(task) => task.run()?,
         Task::Binary => println!("{}", measure::opsmith_binary()?.display()),

@@ -5,6 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 
 /// The workspace's root.
 pub fn root() -> &'static Path {
@@ -40,6 +41,14 @@ pub fn cost(command: &mut Command) -> Result<Cost> {
     let status = status.with_context(|| format!("cannot run {command:?}"))?;
     ensure!(matches!(status.code(), Some(0 | 1)), "{command:?} ended with {status}");
     Ok(Cost { cpu: children_cpu()? - before, wall })
+}
+
+/// Runs a command of opsmith, and gives its report on each file.
+pub fn reports(command: &mut Command) -> Result<Vec<Value>> {
+    let output = command.arg("--json").stderr(Stdio::null()).output()?;
+    Ok(serde_json::Deserializer::from_slice(&output.stdout)
+        .into_iter()
+        .collect::<Result<_, _>>()?)
 }
 
 /// Runs each contender in turn, `rounds` times over, and gives the median cost of each. Every run

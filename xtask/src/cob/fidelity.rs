@@ -8,7 +8,8 @@ use anyhow::{Context, Result};
 use opsmith::{Project, Settings};
 use serde_json::Value;
 
-use super::{Opsmith, Task, reports};
+use super::{Opsmith, Task};
+use crate::measure::reports;
 use crate::sets::RETAIL_SCRIPTS;
 use crate::table::Table;
 

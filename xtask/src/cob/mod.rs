@@ -4,10 +4,9 @@ mod fidelity;
 mod speed;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::Result;
-use serde_json::Value;
 
 use crate::measure;
 use crate::table::Table;
@@ -56,12 +55,4 @@ impl Opsmith {
         command.args([verb, "--no-archives"]).arg(input).arg("-o").arg(output);
         command
     }
-}
-
-/// Runs a command of opsmith, and gives its report on each file.
-fn reports(command: &mut Command) -> Result<Vec<Value>> {
-    let output = command.arg("--json").stderr(Stdio::null()).output()?;
-    Ok(serde_json::Deserializer::from_slice(&output.stdout)
-        .into_iter()
-        .collect::<Result<_, _>>()?)
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use opsmith::cob_vm::{Fault, Plan, Program, Simulation};
+use opsmith::files::Disk;
 use opsmith::inputs::Selection;
 use opsmith::languages::bos::Bos;
 use opsmith::{Form, Project, Settings};
@@ -22,13 +23,13 @@ pub struct Corpus {
 
 impl Corpus {
     pub fn run(&self) -> Result<()> {
-        let project = Project::on_disk(Settings::default());
+        let project = Project::new(Disk, Settings::default());
         let selection = Selection { language: Some(&Bos), searched: &[Form::Compiled], named: &[] };
         println!(
             "| set | files | run | with no report | files with each report |\n|---|---|---|---|---|"
         );
         for set in &self.sets {
-            let inputs = selection.find(std::slice::from_ref(set)).inputs;
+            let inputs = selection.find_in(&project, std::slice::from_ref(set)).inputs;
             let (mut run, mut clean, mut kinds) = (0, 0, BTreeMap::<_, usize>::new());
             for input in &inputs {
                 let job = input.open(&project)?;

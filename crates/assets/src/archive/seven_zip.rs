@@ -176,6 +176,7 @@ fn explain(error: Error) -> io::Error {
         Error::UnsupportedCompressionMethod(method) => {
             damaged(format!("its method {method} is not supported"))
         }
+        Error::Other(cause) => damaged(format!("its 7z structure is wrong: {cause}")),
         other => damaged(format!("its 7z structure is wrong: {other}")),
     }
 }

@@ -43,11 +43,13 @@ impl Unpacker for Reader {
     }
 }
 
-/// Every file gets the earliest date, and the attributes of MS-DOS.
+/// Every file gets the earliest date, and the same mode. Under the attributes of MS-DOS, unzip
+/// would take UTF-8 names for those of a code page.
 pub(super) fn write(entries: &[Entry], contents: &[&[u8]]) -> io::Result<Vec<u8>> {
     let options = SimpleFileOptions::DEFAULT
         .compression_method(CompressionMethod::Deflated)
-        .system(System::Dos);
+        .system(System::Unix)
+        .unix_permissions(0o644);
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, content) in entries.iter().flat_map(|entry| &entry.path).zip(contents) {
         writer.start_file(path, options)?;
