@@ -22,7 +22,7 @@ pub struct Locate {
 
 impl Locate {
     pub fn run(&self, shared: &Shared) -> Result<Status> {
-        ensure!(!self.file.is_dir(), "locate takes one file, not a folder");
+        ensure!(!shared.project().is_folder(&self.file), "locate takes one file, not a folder");
         let file = std::slice::from_ref(&self.file);
         let found = shared.find(file, &[Form::Compiled], &[Form::Source, Form::Listing]);
         Reporter::new(shared, "searched").each_input(found, &shared.project(), |input, job, report| {

@@ -47,7 +47,7 @@ impl Files for Disk {
     fn files_under(&self, folder: &Path) -> Vec<Result<PathBuf, (PathBuf, Diagnostic)>> {
         let found =
             shown(WalkDir::new(folder).follow_links(true)).filter_map(|entry| match entry {
-                Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
+                Ok(entry) => entry.file_type().is_file().then(|| entry.into_path()).map(Ok),
                 Err(error) => {
                     let path = error.path().unwrap_or(folder).to_owned();
                     let problem = unreadable(&path, &error.into());

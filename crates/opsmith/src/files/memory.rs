@@ -120,7 +120,7 @@ fn files_under<Content>(
     folder: &Path,
 ) -> Vec<Result<PathBuf, (PathBuf, Diagnostic)>> {
     let shown = under(files, folder).filter(|(_, inside)| !is_hidden(inside));
-    shown.map(|(path, _)| Ok(path.clone())).collect()
+    shown.map(|(path, _)| path.clone()).map(Ok).collect()
 }
 
 fn names_in<Content>(files: &BTreeMap<PathBuf, Content>, folder: &Path) -> Vec<OsString> {
