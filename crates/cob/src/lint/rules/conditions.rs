@@ -16,7 +16,8 @@ const ALWAYS_TRUE: Rule = Rule {
     severity: Some(Severity::Info),
     summary: "An `if` or a loop tests a constant that is not 0.",
     advice: "Such an `if` decides nothing. Such a loop ends only by `return`, `break` or a signal, \
-        which is often meant. In source, a test of a macro is taken for a switch and is exempt.",
+        which is often meant. A test of a macro is taken for a switch and is exempt. More than \
+        three such `if`s in one function give one finding.",
     bad: "piece flare;\nCreate() { if (1) { hide flare; } }\n",
     good: "piece flare;\nCreate() { hide flare; }\n",
     setting: Setting::Source,
@@ -27,7 +28,7 @@ const DEAD_CODE: Rule = Rule {
     severity: Some(Severity::Warning),
     summary: "Code cannot run: it is behind a test of the constant 0, a `return` or an endless loop.",
     advice: "Take it out, or mend what keeps it from running. To keep it for later, put it between \
-        `#if 0` and `#endif`. In source, a test of a macro is taken for a switch and is exempt.",
+        `#if 0` and `#endif`. A test of a macro is taken for a switch and is exempt.",
     bad: "piece flare;\nCreate() { if (0) { hide flare; } }\n",
     good: "piece flare;\nCreate() { hide flare; }\n",
     setting: Setting::Source,
@@ -55,43 +56,58 @@ const SLEEP_ONLY_GUARD: Rule = Rule {
     setting: Setting::Source,
 };
 
+/// Up to this many `if`s that always hold are reported one by one. More are the frames of an
+/// exported animation, and are reported together.
+const MAX_SINGLE_IFS: usize = 3;
+
 pub fn check(unit: &Unit, findings: &mut Vec<Finding>) {
     for function in unit.functions() {
-        let mut explains_dead_code = false;
-        for (index, test) in tests(function) {
-            let subject = Subject::instruction(function, test.address);
-            let mut report = |rule, message: &str| {
-                findings.push(Finding::new(rule, Reach::Function, subject, message));
-            };
-            let Some(value) = test.constant_test() else {
-                if test.target == Some(index + 2) && function.statements[index + 1].op == Op::Sleep
-                {
-                    report(&SLEEP_ONLY_GUARD, "this `if` guards nothing but a `sleep`");
-                }
-                continue;
-            };
-            // Without source, a constant that is worked out shows that macros stood there.
-            let is_switch = match unit.source {
-                Some(source) => !source.is_bare(subject),
-                None => unit.cob.instructions(test.start..test.address).nth(1).is_some(),
-            };
-            let is_loop = function.is_loop(index);
-            explains_dead_code |= is_switch || !is_loop || value == 0;
-            match value {
-                _ if is_switch => {}
-                0 => report(
-                    &DEAD_CODE,
-                    "this test never holds, so the code that it guards cannot run",
-                ),
-                _ if is_loop => report(&ALWAYS_TRUE, "the test of this loop always holds"),
-                _ => report(&ALWAYS_TRUE, "the test of this `if` always holds"),
-            }
-        }
-        if !explains_dead_code {
+        if !constant_tests(unit, function, findings) {
             unreachable(function, findings);
         }
         repeated_tests(unit, function, findings);
+        for (index, test) in tests(function).filter(|(_, test)| test.constant_test().is_none()) {
+            if test.target == Some(index + 2) && function.statements[index + 1].op == Op::Sleep {
+                let subject = Subject::instruction(function, test.address);
+                let message = "this `if` guards nothing but a `sleep`";
+                findings.push(Finding::new(&SLEEP_ONLY_GUARD, Reach::Function, subject, message));
+            }
+        }
     }
+}
+
+/// Reports the tests of constants, and tells whether one of them accounts for code that cannot run.
+fn constant_tests(unit: &Unit, function: &Function, findings: &mut Vec<Finding>) -> bool {
+    let mut report = |rule, subject, message: &str| {
+        findings.push(Finding::new(rule, Reach::Function, subject, message));
+    };
+    let (mut explains_dead_code, mut true_ifs) = (false, Vec::new());
+    for (index, test) in tests(function) {
+        let Some(value) = test.constant_test() else { continue };
+        let subject = Subject::instruction(function, test.address);
+        // Without source, a constant that is worked out shows that macros stood there.
+        let is_switch = match unit.source {
+            Some(source) => !source.is_bare(subject),
+            None => unit.cob.instructions(test.start..test.address).nth(1).is_some(),
+        };
+        let is_loop = function.is_loop(index);
+        explains_dead_code |= is_switch || !is_loop || value == 0;
+        match value {
+            _ if is_switch => {}
+            0 => report(&DEAD_CODE, subject, "this test never holds, so what it guards cannot run"),
+            _ if is_loop => report(&ALWAYS_TRUE, subject, "the test of this loop always holds"),
+            _ => true_ifs.push(subject),
+        }
+    }
+    if true_ifs.len() > MAX_SINGLE_IFS {
+        let message = format!("the tests of this `if` and {} more always hold", true_ifs.len() - 1);
+        report(&ALWAYS_TRUE, true_ifs[0], &message);
+    } else {
+        true_ifs
+            .iter()
+            .for_each(|&it| report(&ALWAYS_TRUE, it, "the test of this `if` always holds"));
+    }
+    explains_dead_code
 }
 
 fn tests<'a>(function: &'a Function) -> impl Iterator<Item = (usize, &'a Statement<'a>)> {

@@ -70,11 +70,14 @@ fn running_on(unit: &Unit, function: &Function) -> Option<Finding> {
         return None;
     }
     let name = unit.name(function);
-    let cause =
-        if function.statements.is_empty() { "has no code" } else { "can end with no return" };
+    let cause = if function.statements.is_empty() {
+        "has no code, so it"
+    } else {
+        "has a path with no return, which"
+    };
     let message = match unit.cob.scripts.get(function.script + 1) {
-        Some(next) => format!("`{name}` {cause}, and so runs on into `{}`", shown(&next.name)),
-        None => format!("`{name}` {cause}, and so runs off the end of the code"),
+        Some(next) => format!("`{name}` {cause} runs on into `{}`", shown(&next.name)),
+        None => format!("`{name}` {cause} runs off the end of the code"),
     };
     let finding = Finding::new(&RUNS_ON, Reach::Fault, Subject::End(function.script), message);
     Some(finding.help("end it with `return 0;`"))

@@ -16,8 +16,8 @@ const LONG_FUNCTION: Rule = Rule {
     id: "long-function",
     severity: Some(Severity::Warning),
     summary: "Half the number of a function's instructions exceeds 100.",
-    advice: "That is about a hundred lines. Split it into steps with names. Flags that `|` joins \
-        count as one instruction.",
+    advice: "That is a hundred plain statements, or fewer with long expressions. Split it into \
+        steps with names. Flags that `|` joins count as one instruction.",
     bad: "#define NOD turn head to x-axis <9> speed <90>; sleep 100; turn head to x-axis 0 speed <90>; sleep 100;\n#define NODS NOD NOD NOD NOD NOD\npiece head;\nCreate() { NODS NODS NODS NODS NODS }\n",
     good: "piece head;\nNod() { turn head to x-axis <9> speed <90>; sleep 100; turn head to x-axis 0 speed <90>; sleep 100; }\nCreate() { var nods; for (nods = 0; nods < 25; ++nods) { call-script Nod(); } }\n",
     setting: Setting::Source,

@@ -15,12 +15,12 @@ fn a_binary_that_runs_on_is_reported() {
     assert_eq!(
         of_rule("runs-on", &lint_binary(&build_with(text, &cavedog), Target::Ta)),
         [
-            "warning[runs-on]: `A` can end with no return, and so runs on into `B`; it starts at word 0x0"
+            "warning[runs-on]: `A` has a path with no return, which runs on into `B`; it starts at word 0x0"
         ]
     );
     assert_eq!(
         of_rule("runs-on", &lint_with(text, &cavedog)),
-        ["u.bos:1:39: warning[runs-on]: `A` can end with no return, and so runs on into `B`"]
+        ["u.bos:1:39: warning[runs-on]: `A` has a path with no return, which runs on into `B`"]
     );
 }
 

@@ -43,6 +43,7 @@ fn parameters_and_slots_that_take_arguments_are_not_unused() {
 fn constant_tests_and_code_that_cannot_run() {
     assert_eq!(in_function("always-true", "if (1) { TURN } while (TRUE) { sleep 1; }"), 2);
     assert_eq!(in_function("always-true", "if (p) { TURN } else if (7) { TURN }"), 1);
+    assert_eq!([3, 4].map(|it| in_function("always-true", &"if (1) { TURN }".repeat(it))), [3, 1]);
     assert_eq!(in_function("dead-code", "if (0) { TURN TURN } while (FALSE) { TURN } TURN"), 2);
     assert_eq!(in_function("dead-code", "return 1; TURN TURN"), 1);
     assert_eq!(in_function("dead-code", "while (1) { sleep 1; } TURN"), 1);
