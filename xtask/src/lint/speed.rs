@@ -49,7 +49,7 @@ impl Speed {
             )?;
             let ratio = lint.cpu / compile.cpu;
             table.row(
-                format!("`lint` of the {} sources of {}", sources.len(), path.display()),
+                format!("`lint` of {} (sources: {})", path.display(), sources.len()),
                 format!("{ratio:.2}x ({:.3} s against {:.3} s)", lint.cpu, compile.cpu),
                 format!("{BAR}x `compile`"),
                 ratio <= BAR,

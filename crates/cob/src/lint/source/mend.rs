@@ -109,7 +109,7 @@ impl<'a> Mender<'a> {
             (_, Kind::Comma) if gap(name).end == span(name + 1).start => {
                 Some(vec![self.delete_with(span(name).to(gap(name + 1)))])
             }
-            (Kind::Comma, Kind::Semicolon) if gap(name - 1).end == span(name).start => {
+            (Kind::Comma, Kind::Semicolon) if self.is_blank_before(name) => {
                 Some(vec![cut(self.span(name - 1..=name))])
             }
             (_, Kind::Comma) => Some(vec![cut(span(name)), cut(span(name + 1))]),
@@ -120,6 +120,12 @@ impl<'a> Mender<'a> {
             }
             _ => None,
         }
+    }
+
+    /// Whether no comment stands between a token and the one before it.
+    fn is_blank_before(&self, token: usize) -> bool {
+        let [before, own] = [token - 1, token].map(|index| self.span(index..=index).range());
+        self.source.file.text()[before.end..own.start].trim_ascii().is_empty()
     }
 
     /// The spaces and tabs that follow a token.

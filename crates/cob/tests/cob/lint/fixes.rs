@@ -25,6 +25,7 @@ fn a_name_goes_with_one_comma_and_comments_stay() {
     for (before, after) in [
         ("static-var spare, a, b;", "static-var a, b;"),
         ("static-var a, spare, b;", "static-var a, b;"),
+        ("static-var a, b,\n  spare;", "static-var a, b;"),
         ("static-var a, b, spare;", "static-var a, b;"),
         ("static-var a,\r\n  spare,\r\n  b;", "static-var a,\r\n  b;"),
         ("static-var a, spare,\n  b;", "static-var a,\n  b;"),
