@@ -21,7 +21,7 @@ pub struct Speed {
     /// The folder that holds `bos` and `torque`, each with a folder for each set of real files
     corpus: PathBuf,
     /// How many of the largest sources of each language to edit
-    #[arg(long, default_value_t = 1)]
+    #[arg(long, default_value_t = 2)]
     largest: usize,
     /// How often to repeat each measure
     #[arg(long, default_value_t = 21)]
@@ -33,23 +33,16 @@ impl Speed {
         let (binary, corpus) = (opsmith_binary()?, self.corpus.canonicalize()?);
         let mut table = Table::start();
         for language in ["bos", "torque"] {
-            let folder = corpus.join(language);
+            let (folder, sets) = (corpus.join(language), sets::of(&corpus, language)?);
             for file in largest_sources(&folder, language).into_iter().take(self.largest) {
-                let name = file.strip_prefix(&folder)?;
-                let set = sets::of(&corpus, language)?
-                    .into_iter()
-                    .find(|it| file.starts_with(&it.folder));
-                self.edit(
-                    Client::start(&binary, &set.context("a set is a folder")?)?,
-                    &file,
-                    name,
-                    &mut table,
-                )?;
+                let set = sets.iter().find(|it| file.starts_with(&it.folder));
+                let client = Client::start(&binary, &corpus, set.context("a set is a folder")?)?;
+                self.edit(client, &file, file.strip_prefix(&folder)?, &mut table)?;
             }
         }
         let retail = Set { folder: corpus.join("torque/t2-retail"), target: "t2" };
         let seconds = self.time(|_| {
-            Client::start(&binary, &retail)?
+            Client::start(&binary, &corpus, &retail)?
                 .request("workspace/symbol", json!({ "query": "onAdd" }))
         })? / 1000.0;
         let measure = "`t2-retail`, from starting the server to a search of its symbols";
@@ -120,9 +113,9 @@ struct Client {
 }
 
 impl Client {
-    fn start(binary: &Path, set: &Set) -> Result<Self> {
+    fn start(binary: &Path, corpus: &Path, set: &Set) -> Result<Self> {
         let mut command = Command::new(binary);
-        command.args(["lsp", "--target", set.target]);
+        command.args(["lsp", "--target", set.target, "-I"]).arg(corpus.join(sets::RETAIL_SCRIPTS));
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let output = BufReader::new(server.stdout.take().context("the output is piped")?);
         let mut client = Self { server, output };

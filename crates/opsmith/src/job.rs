@@ -20,6 +20,7 @@ pub struct Job<'a> {
     /// What `opsmith.toml` says about the file, without the flags.
     pub configured: Settings,
     surroundings: Arc<Surroundings>,
+    source: Option<Arc<SourceFile>>,
     target: Cell<Option<&'static str>>,
     dependencies: RefCell<Vec<PathBuf>>,
 }
@@ -37,6 +38,7 @@ impl<'a> Job<'a> {
             bytes,
             configured: surroundings.settings_for(path.file_name().unwrap_or_default()),
             surroundings,
+            source: None,
             target: Cell::new(None),
             dependencies: RefCell::default(),
         }
@@ -49,9 +51,16 @@ impl<'a> Job<'a> {
         job
     }
 
+    /// This job with its bytes already as source text, whose lines may be known by now.
+    pub(crate) fn with_source(self, source: Option<Arc<SourceFile>>) -> Self {
+        // Reading drops a final Ctrl-Z.
+        Self { source: source.filter(|source| !source.text().ends_with(b"\x1A")), ..self }
+    }
+
     /// The file as source text.
     pub fn source(&self) -> Arc<SourceFile> {
-        SourceFile::from_saved(self.path.to_string_lossy(), &self.bytes)
+        let read = || SourceFile::from_saved(self.path.to_string_lossy(), &self.bytes);
+        self.source.clone().unwrap_or_else(read)
     }
 
     /// The flags over the settings file.

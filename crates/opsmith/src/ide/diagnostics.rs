@@ -6,8 +6,10 @@ use std::sync::Arc;
 use opsmith_base::fix::Fix;
 use opsmith_base::{Diagnostic, Label, Severity, SourceFile, Span};
 use opsmith_bmcl::interface::Interface;
+use opsmith_torque::lint::rules::STALE_DSO;
 
 use super::workspace::Workspace;
+use crate::lint::Level;
 use crate::project::normal;
 use crate::settings::is_settings_file;
 use crate::{Form, Settings, Toolchain, lint};
@@ -77,10 +79,15 @@ impl Workspace {
     }
 
     fn lint(&self, script: &Path, language: &dyn Toolchain) -> Vec<Diagnostic> {
-        match self.project.open(script) {
-            Ok(job) => lint::check(language, &job, Form::Source),
-            Err(error) => vec![error],
+        let mut job = match self.project.open(script) {
+            Ok(job) => job.with_source(self.source(script)),
+            Err(error) => return vec![error],
+        };
+        // A text that is not even saved cannot have been compiled.
+        if !self.files.is_saved(script) {
+            job.configured.lint.insert(STALE_DSO.id.to_owned(), Level::Off);
         }
+        lint::check(language, &job, Form::Source)
     }
 }
 

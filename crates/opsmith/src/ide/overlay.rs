@@ -39,6 +39,16 @@ impl Overlay {
         self.texts().get(&normal(path)).cloned()
     }
 
+    /// Whether the file beneath has exactly the bytes that are read from here.
+    pub fn is_saved(&self, path: &Path) -> bool {
+        let is_beneath = |open: Arc<SourceFile>| {
+            let size = self.beneath.open(path).map(|file| file.size());
+            size.is_ok_and(|size| size == open.text().len() as u64)
+                && self.beneath.read(path).is_ok_and(|saved| saved == open.text())
+        };
+        self.get(path).is_none_or(is_beneath)
+    }
+
     fn texts(&self) -> RwLockReadGuard<'_, Texts> {
         self.texts.read().unwrap_or_else(PoisonError::into_inner)
     }

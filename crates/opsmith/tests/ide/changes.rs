@@ -76,3 +76,28 @@ fn rename_never_edits_a_text_that_has_changed_unnoticed() {
     script.refuses("give", "b.cs has just changed");
     assert_eq!(script.rename("give").unwrap()[1], "  give();");
 }
+
+#[test]
+fn a_compiled_file_is_stale_only_beside_a_saved_source() {
+    let mut script = editor(&[("a.cs", "echo(1);")]);
+    let source = script.workspace.source(&script.path).unwrap();
+    let compiled = opsmith::torque::compile::compile(&source, &Default::default());
+    script.files.insert("a.cs.dso".into(), compiled.value.unwrap().to_bytes());
+    script.workspace.file_changed(Path::new("a.cs.dso"));
+    script.type_in("echo(2);");
+    assert!(script.workspace.diagnostics(&script.path).is_empty());
+    script.files.insert("a.cs".into(), b"echo(2);".to_vec());
+    script.workspace.file_changed(&script.path);
+    assert_eq!(script.workspace.diagnostics(&script.path)[0].code, "stale-dso");
+}
+
+#[test]
+fn lint_sees_an_unsaved_change_to_another_script() {
+    let mut script = editor(&[
+        ("scripts/a.cs", "exec(\"scripts/b.cs\"); function pay() { }"),
+        ("scripts/b.cs", "function give() { }"),
+    ]);
+    assert!(script.workspace.diagnostics(&script.path).is_empty());
+    script.workspace.open(Path::new("scripts/b.cs"), "function pay() { }".to_owned(), None);
+    assert_eq!(script.workspace.diagnostics(&script.path).len(), 1);
+}

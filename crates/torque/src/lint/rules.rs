@@ -177,7 +177,8 @@ pub(super) static MISSING_FILE: Rule = Rule {
     setting: Setting::Described,
 };
 
-pub(super) static STALE_DSO: Rule = Rule {
+/// The one rule that reads the compiled file.
+pub static STALE_DSO: Rule = Rule {
     id: "stale-dso",
     severity: Some(Severity::Warning),
     summary: "The `.dso` beside a source holds other code than the source.",

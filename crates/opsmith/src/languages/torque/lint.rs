@@ -65,6 +65,7 @@ impl Surroundings for Place<'_> {
     }
 
     fn compiled(&self) -> Option<Vec<u8>> {
+        crate::lint::level_of(self.job, &lint::rules::STALE_DSO)?;
         let Job { project, path, .. } = self.job;
         let beside = Torque.path_as(path, Form::Compiled).filter(|_| self.form == Form::Source)?;
         project.read(&project.find_file(&beside)?).ok()
