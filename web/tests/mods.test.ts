@@ -141,7 +141,9 @@ test("the editor colours, completes, explains, follows, formats, lints and fixes
   const { page } = mods;
   await mods.drop({ "sentry.bos": `// ñ 🚀\n${SENTRY}`, "pieces.h": HEADER, "opsmith.toml": "" });
   assert.equal(await page.locator(".syntax-keyword", { hasText: "while" }).innerText(), "while");
-  await page.locator(".cm-line span", { hasText: "turret" }).hover();
+  const piece = page.locator(".syntax-action", { hasText: "turret" });
+  await piece.hover({ position: { x: 4, y: 4 } });
+  await piece.hover();
   await page.locator(".cm-tooltip", { hasText: "what turns" }).waitFor();
 
   await page.locator(".cm-line", { hasText: "sleep" }).click();

@@ -70,12 +70,10 @@ fn build(care: Care) -> Result<()> {
     if !folder().join("node_modules").exists() {
         npm(&["ci"])?;
     }
-    if care.dev {
-        return npm(&["run", "build:site"]);
-    }
-    npm(&["run", "build"])?;
+    npm(&["run", if care.dev { "build:site" } else { "build" }])?;
+    let outputs: &[_] = if care.dev { &["dist/site"] } else { &["dist/site", "dist/single"] };
     let of_crates = licenses::of_rust_crates()?;
-    ["dist/site", "dist/single"].iter().try_for_each(|output| {
+    outputs.iter().try_for_each(|output| {
         let path = folder().join(output).join("licenses.txt");
         Ok(fs::write(&path, fs::read_to_string(&path)? + &of_crates)?)
     })

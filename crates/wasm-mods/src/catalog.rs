@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use opsmith::files::{Kind, has_archive_name};
+use opsmith::toolchain::Earlier;
 use opsmith::{Form, Project, Toolchain, languages};
 use wasm_bindgen::prelude::*;
 
@@ -86,7 +87,9 @@ impl OpenMod {
         self.paths_where(|path| {
             let is_in_units = || path.iter().any(|part| part.eq_ignore_ascii_case("units"));
             let is_definition = has_extension(path, &["lua"]) && is_in_units();
-            is_definition || has_extension(path, SHARED_EXTENSIONS) || script_kind(path).is_some()
+            // No unit script refers to another's binary.
+            let is_script = script_kind(path).is_some() && !has_extension(path, &["cob"]);
+            is_script || is_definition || has_extension(path, SHARED_EXTENSIONS)
         })
     }
 
@@ -99,12 +102,21 @@ impl OpenMod {
         })
     }
 
-    /// What to show first: the first script, as its own source if the mod has that.
+    /// What to show first: the first script, as its source unless only its binary works. Many a
+    /// mod lacks the game's own headers.
     #[wasm_bindgen(js_name = firstFile)]
     pub fn first_file(&self) -> Option<String> {
         let first = PathBuf::from(self.scripts().into_iter().next()?);
-        let source = script_kind(&first)?.0.path_as(&first, Form::Source)?;
-        Some(name_of(&self.saved.find_file(&source).unwrap_or(first)))
+        let (language, _) = script_kind(&first)?;
+        let as_form = |form| self.saved.find_file(&language.path_as(&first, form)?);
+        let compiles = |source: &PathBuf| {
+            let job = self.saved.open(source);
+            job.is_ok_and(|job| language.compile(&job, Earlier::default()).value.is_some())
+        };
+        let binary = || as_form(Form::Compiled).filter(|path| script_kind(path).is_some());
+        Some(name_of(
+            as_form(Form::Source).filter(compiles).or_else(binary).as_ref().unwrap_or(&first),
+        ))
     }
 
     /// The file that holds the source of this name: itself, or else its binary.

@@ -5,7 +5,7 @@ import { isModServed, openAsMod } from "../shell/navigation";
 import { Header } from "../shell/ui/Header";
 import { Menu } from "../shell/ui/Menu";
 import { text } from "./messages";
-import { openServed } from "./opening";
+import { isOpening, openServed } from "./opening";
 
 const EMBLEM = (
   <svg width="24" height="24" viewBox="0 0 32 32" aria-hidden>
@@ -30,6 +30,7 @@ export function TopBar({ title, children }: { title: string; children?: Componen
     <Header title={title} emblem={EMBLEM}>
       <Menu icon={FolderOpen} label={text().open} caption="wide" groups={[{ items }]} />
       {children}
+      {isOpening.value && <span class="opening">{text().opening}</span>}
     </Header>
   );
 }
