@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
 import { openSite, SCREENS, WEB } from "./support/browser";
-import { runNative } from "./support/native";
+import { compiled } from "./support/native";
 import { TorquePage } from "./support/torque";
 import { settles, textsOf } from "./support/visit";
 
@@ -15,17 +14,6 @@ after(site.close);
 function lineOf(file: string, text: string): number {
   const lines = readFileSync(path.join(WEB, "../examples/torque", file), "utf8").split("\n");
   return lines.findIndex((line) => line.includes(text)) + 1;
-}
-
-function compiled(source: string): Uint8Array {
-  const folder = mkdtempSync(path.join(tmpdir(), "opsmith-"));
-  try {
-    writeFileSync(path.join(folder, "a.cs"), source);
-    runNative("opsmith", "compile", path.join(folder, "a.cs"));
-    return readFileSync(path.join(folder, "a.cs.dso"));
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
 }
 
 test("the example runs, stops, steps across files, and takes entries and edits", async () => {
@@ -89,7 +77,7 @@ test("a .dso is stepped through as source, markup stays text, and runaways end i
       'function nest() { eval("nest();"); }',
       "echo(twice(21));",
     ].join("\n"),
-    "b.cs.dso": compiled("function twice(%n) { return %n * 2; }"),
+    "b.cs.dso": compiled("b.cs", "function twice(%n) { return %n * 2; }"),
   });
   await settles(() => torque.lines(), [markup, "42"]);
   await page.getByRole("treeitem", { name: markup }).click();
