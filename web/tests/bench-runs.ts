@@ -46,23 +46,26 @@ await torque.prompt.waitFor();
 await stepsAndEdits("TorqueScript example", torque.mods, "F11");
 const endless = await cost(() => torque.ask("while (1) $a++;"));
 row("an endless loop, until its error", `${endless.toFixed(0)} ms`);
+await torque.mods.close();
 
 const base = process.argv[2];
 if (base !== undefined) {
   const start = readFileSync(path.join(WEB, "../xtask/scenarios/t2-retail.cs"));
   const folder = scratchFolder("bench/base", { "!start.cs": start });
   cpSync(base, folder, { recursive: true });
+  const server = await TorquePage.visit(site, screen);
+  const { cost, spread } = await stopwatch(server.page);
+  await server.prompt.waitFor();
   const opening = await cost(async () => {
-    await torque.mods.dragIn(folder);
-    await torque.page.locator(".torque-console").getByText("LOADING MISSION").waitFor();
+    await server.mods.dragIn(folder);
+    await server.page.locator(".torque-console").getByText("exporting server prefs").waitFor();
   });
   row("retail server: opening and starting", `${opening.toFixed(0)} ms`);
-  await torque.page.getByLabel("Timeline").fill("600");
-  await stepsAndEdits("retail server, 19 s after the start", torque.mods, "F11", true);
-  await torque.mods.press("Run the file again");
-  const { spread } = await stopwatch(torque.page);
-  const back = () => torque.page.keyboard.press("F7");
+  await server.page.getByLabel("Timeline").fill("600");
+  await stepsAndEdits("retail server, 19 s after the start", server.mods, "F11", true);
+  await server.mods.press("Run the file again");
+  const back = () => server.page.keyboard.press("F7");
   row("retail server: a step at the end of `CreateServer`", await spread(SAMPLES / 4, back));
+  await server.mods.close();
 }
-await torque.mods.close();
 await site.close();

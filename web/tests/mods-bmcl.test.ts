@@ -60,6 +60,8 @@ test("the example plays, stops, follows the player and events, and replays an ed
 
   await page.locator(".thing", { hasText: "gate" }).click();
   await settles(variables, ["energy 100", "has_power 0"]);
+  await mods.openFile("boss.bmcl");
+  await settles(state, "idle");
   await mods.close();
 });
 

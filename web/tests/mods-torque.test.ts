@@ -45,7 +45,11 @@ test("the example runs, stops, steps across files, and takes entries and edits",
   await mods.press("Step out");
   await settles(() => mods.presentLine(), "%enemy.health -= %damage;");
   assert.equal((await torque.locals())[2], "%damage 99");
-  await mods.press("One statement back");
+  await page.getByRole("treeitem", { name: "Ada" }).click();
+  await page.getByRole("treeitem", { name: "health 100" }).waitFor();
+  await mods.press("Step over");
+  await page.getByRole("treeitem", { name: "health 1", exact: true }).waitFor();
+  await mods.press("One statement back", 2);
   await settles(() => mods.presentLine(), "return %damage;");
 
   // An edit keeps the entry that was typed at rest, and drops that in the paused call.

@@ -25,7 +25,7 @@ export function steady<T>(create: () => T): ReadonlySignal<T> {
   return computed(() => {
     const value = create();
     const json = JSON.stringify(value);
-    if (latest?.json !== json) latest = { json, value };
+    if (!latest || latest.json !== json) latest = { json, value };
     return latest.value;
   });
 }

@@ -18,7 +18,7 @@ export class TorquePage {
   }
 
   lines(): Promise<string[]> {
-    return this.page.locator(".torque-console .line > span").allTextContents();
+    return this.page.locator(".torque-console .line > .text").allTextContents();
   }
 
   async lastLine(): Promise<string> {

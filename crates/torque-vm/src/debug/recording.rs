@@ -10,7 +10,7 @@ use crate::console::Entry;
 use crate::{Host, Limits, Machine, Options, Script};
 
 /// Limits under which no replay keeps a user waiting for long.
-pub const LIMITS: Limits = Limits { steps: 40_000_000, depth: 10_000, memory: 128 << 20 };
+pub const LIMITS: Limits = Limits { steps: 20_000_000, depth: 10_000, memory: 128 << 20 };
 
 /// A recording ends when it has taken the steps of this many calls.
 const ALLOWANCES: u64 = 3;

@@ -176,8 +176,9 @@ impl TorqueRun {
         self.recording.machine_at(point).time() as f64
     }
 
-    /// A number that is the same for two points if no script ran between them.
-    pub fn stamp(&mut self, point: usize) -> f64 {
+    /// The steps taken by a rest. Two rests have the same if no script ran between them.
+    #[wasm_bindgen(js_name = stepsTaken)]
+    pub fn steps_taken(&mut self, point: usize) -> f64 {
         self.recording.machine_at(point).steps() as f64
     }
 

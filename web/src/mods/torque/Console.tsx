@@ -55,9 +55,18 @@ function Clock({ session }: { session: Session }) {
 
 function Line({ session, line }: { session: Session; line: TorqueLine }) {
   const { kind, place, point } = line;
+  // Under the heading of a warning or an error is its call stack.
+  const [heading, ...advice] = kind === "warning" || kind === "error" ? line.text.split("\n") : [];
   return (
     <div class={`line ${kind}`}>
-      <span>{line.text}</span>
+      {advice.length === 0 ? (
+        <span class="text">{line.text}</span>
+      ) : (
+        <details class="text">
+          <summary>{heading}</summary>
+          <p>{advice.join("\n")}</p>
+        </details>
+      )}
       {kind !== "typed" && (
         <button
           title={text().goBack}

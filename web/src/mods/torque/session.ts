@@ -55,7 +55,9 @@ export class Session {
   );
 
   /** In most ticks no script runs, and the lists need not be fetched again. */
-  private readonly stamp = computed(() => this.core.stamp(this.point));
+  private readonly stamp = computed(() =>
+    this.replay.statement.value ? `point ${this.point}` : this.core.stepsTaken(this.point),
+  );
   private readonly view = computed(() => ({ stamp: this.stamp.value, core: this.core }));
   readonly rows = computed((): TorqueRow[] => {
     const [{ core }, point] = [this.view.value, this.replay.point.peek()];
