@@ -58,7 +58,7 @@ test("the example runs, stops, steps across files, and takes entries and edits",
     () => torque.lines(),
     ["Round 1", "Ada.health + Brin.health", "200", "Ada hits for 66"],
   );
-  await mods.openFile("duel.cs");
+  await mods.choose("Files of this run", "duel.cs");
   await mods.replace('exec("weapons.cs");', "exec(");
   await page.getByText("This is the run of the last version that compiled.").waitFor();
   assert.equal(await torque.ask("Ada.gun"), "Disc");

@@ -16,10 +16,12 @@ use opsmith::{Form, Project, Toolchain};
 
 use crate::name_of;
 
-/// The bytes of each compiled file that has run, and its source if it has one. Clones share them,
-/// so that an edit decompiles nothing again.
+/// The bytes of a compiled file, and its source if it decompiles.
+type Decompilation = (Vec<u8>, Option<Arc<SourceFile>>);
+
+/// Each compiled file that has run. Clones share them, so that an edit decompiles nothing again.
 #[derive(Clone, Default)]
-pub struct Decompiled(Rc<RefCell<HashMap<PathBuf, (Vec<u8>, Option<Arc<SourceFile>>)>>>);
+pub struct Decompiled(Rc<RefCell<HashMap<PathBuf, Decompilation>>>);
 
 impl Decompiled {
     fn source(&self, source_path: &Path, bytes: Vec<u8>) -> Option<Arc<SourceFile>> {

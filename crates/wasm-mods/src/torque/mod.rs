@@ -3,7 +3,7 @@
 mod files;
 mod rows;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use opsmith::base::{Diagnostic, Severity};
 use opsmith::languages::torque::run::{Session, script};
@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use self::files::{Decompiled, ShownFiles};
+use self::files::ShownFiles;
 use self::rows::TorqueRow;
 use crate::{OpenMod, failure};
 
@@ -114,6 +114,14 @@ impl TorqueRun {
         if tick >= self.recording.ticks().into() {
             self.recording.record((tick as u32).saturating_add(USUAL_TICKS).min(MAX_TICKS));
         }
+    }
+
+    /// The name of each source that `exec` has run, sorted.
+    #[wasm_bindgen(js_name = loadedFiles)]
+    pub fn loaded_files(&self) -> Vec<String> {
+        let sources = self.recording.files().sources.values().flatten();
+        let names: BTreeSet<_> = sources.map(|source| source.name().to_owned()).collect();
+        names.into_iter().collect()
     }
 
     /// The site of each point.
@@ -228,7 +236,7 @@ impl TorqueRun {
         let files = ShownFiles {
             sandbox: host,
             project: opened.shared_project(),
-            decompiled: decompiled.unwrap_or_else(Decompiled::default),
+            decompiled: decompiled.unwrap_or_default(),
             sources: HashMap::new(),
         };
         let mut recording =

@@ -1,6 +1,7 @@
-import { Eraser, FastForward } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
+import { Eraser, FastForward, Files } from "lucide-preact";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { Button } from "../../shell/ui/Button";
+import { Menu } from "../../shell/ui/Menu";
 import { reportFailure } from "../../shell/ui/Notices";
 import { Panel } from "../../shell/ui/Panel";
 import { TorqueRun, type TorqueLine } from "../core";
@@ -22,6 +23,7 @@ export function Console({ session }: { session: Session }) {
         caption="always"
         onClick={() => session.wait(1000)}
       />
+      <LoadedFiles session={session} />
       <Button
         icon={Eraser}
         label={text().clear}
@@ -43,6 +45,17 @@ export function Console({ session }: { session: Session }) {
       <Prompt session={session} />
     </Panel>
   );
+}
+
+/** The tree would make a file the one that runs; this only shows it. */
+function LoadedFiles({ session }: { session: Session }) {
+  const { script, goTo } = session.frame;
+  const run = session.replay.recorded.value;
+  const groups = useMemo(() => {
+    const files = [...new Set([script.sourcePath, ...run.core.loadedFiles()])];
+    return [{ items: files.map((file) => ({ label: file, run: () => goTo({ file, line: 1 }) })) }];
+  }, [run]);
+  return <Menu icon={Files} label={text().loadedFiles} groups={groups} />;
 }
 
 function Clock({ session }: { session: Session }) {

@@ -94,7 +94,10 @@ export class Session {
   /** Runs a console entry at the present moment. Throws for an unknown command. */
   enter(entry: string): void {
     const milliseconds = TorqueRun.waitOf(entry);
-    if (milliseconds !== undefined) return this.wait(milliseconds);
+    if (milliseconds !== undefined) {
+      this.wait(milliseconds);
+      return;
+    }
     this.replay.pause();
     const { core } = this;
     batch(() => {
