@@ -45,9 +45,17 @@ function Bot::shoot(%this, %enemy)
 }
 
 new SimGroup(Fighters) {
-   new ScriptObject(Ada) { class = Bot; gun = Disc; };
-   new ScriptObject(Brin) { class = Bot; gun = Mortar; };
+   new ScriptObject(Ada) {
+      class = Bot;
+      gun = Disc;
+   };
+   new ScriptObject(Brin) {
+      class = Bot;
+      gun = Mortar;
+   };
 };
 
-$duel = new ScriptObject() { class = Duel; };
+$duel = new ScriptObject() {
+   class = Duel;
+};
 $duel.startRound();
