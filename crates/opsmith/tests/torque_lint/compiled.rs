@@ -17,10 +17,15 @@ fn a_compiled_file_is_stale_only_if_its_code_differs() {
     let moved =
         "// A note.\n$ammo = 20;\nfunction fire(%GUN, %other)\n{\n   return %gun @ 'tag';\n}";
     check_tree(&[built, ("a.cs", moved)]);
-    for edited in [moved.replace("20", "30"), moved.replace("tag", "Tag"), "$ammo = 20;".into()] {
+    for edited in [
+        moved.replace("20", "30"),
+        moved.replace("tag", "Tag"),
+        moved.replace("ammo", "fuel"),
+        "$ammo = 20;".into(),
+    ] {
         assert_eq!(Tree::new(&[built, ("a.cs", &edited)]).codes("a.cs"), ["stale-dso"], "{edited}");
     }
-    check_tree(&[built, ("a.cs", "$ammo = 20;\nfunction fire(%gun) {} //! stale-dso")]);
+    check_tree(&[built, ("a.cs", "// A note.\nfunction fire(%gun) {} //! stale-dso")]);
     check_tree(&[built, ("a.cs", "//@dso target tge10\n$other = 1;")]);
     check_tree(&[("a.mis.dso", "$old = 1;"), ("a.mis", "$new = 1;")]);
 }

@@ -20,7 +20,7 @@ use opsmith_base::{Diagnostic, Outcome};
 
 pub(crate) use self::literals::rounds_floats;
 use self::names::Names;
-pub(crate) use self::outline::first_difference;
+pub(crate) use self::outline::mean_same;
 pub use self::outline::outline;
 use self::print::Writer;
 use crate::format::{Code, Dso};

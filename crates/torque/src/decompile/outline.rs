@@ -29,21 +29,15 @@ pub fn outline(dso: &Dso, code: &Code) -> Vec<Part> {
     parts.map(part).collect()
 }
 
-/// The position and the name of the first part in which two files differ in meaning.
-pub(crate) fn first_difference(sides: [(&Dso, &Code); 2]) -> Option<(usize, String)> {
+/// Whether two files have parts of the same meanings, in the same order.
+pub(crate) fn mean_same(sides: [(&Dso, &Code); 2]) -> bool {
     let statements = sides.map(|(_, code)| file_scope(code));
-    let [mut one, mut other] = [0, 1].map(|side| {
+    let [one, other] = [0, 1].map(|side| {
         let (dso, code) = sides[side];
         let parts = parts(dso, code, &statements[side]);
-        parts.map(move |(name, instructions)| (name, meaning(dso, code, instructions)))
+        parts.map(move |(_, instructions)| meaning(dso, code, instructions))
     });
-    let mut position = 0;
-    loop {
-        match (one.next(), other.next()) {
-            (Some((_, meant)), Some((_, twin))) if meant == twin => position += 1,
-            (part, twin) => return Some((position, part.or(twin)?.0.to_str_lossy().into_owned())),
-        }
-    }
+    one.eq(other)
 }
 
 fn file_scope(code: &Code) -> Vec<Instruction> {

@@ -32,6 +32,13 @@ impl Dso {
         }
         Ok((dso, code))
     }
+
+    /// Reads a file of a target's version, and leaves its code unchecked.
+    pub(crate) fn read_undecoded(bytes: &[u8], target: &'static Target) -> Option<Self> {
+        let mut reader = Reader::new(bytes);
+        reader.u32("version").ok().filter(|&version| version == target.version)?;
+        read_body(&mut reader, target).ok()
+    }
 }
 
 fn read_body(reader: &mut Reader, target: &'static Target) -> Result<Dso, FormatError> {

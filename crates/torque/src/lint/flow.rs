@@ -52,18 +52,13 @@ impl Linter<'_, '_> {
 
     /// A `return` at file scope also skips the functions after it.
     pub(super) fn check_file_flow(&mut self) {
-        let span = |item: &Item| match item {
-            Item::Statement(statement) => statement.span,
-            Item::Function(function) => function.span,
-            Item::Package(package) => package.span,
-        };
         let mut items = self.script.items.iter();
         let last = items.find(|item| match item {
             Item::Statement(statement) => !self.follow(statement, Nesting::default()).goes_on,
             _ => false,
         });
-        if let (Some(last), Some(dead)) = (last, items.map(span).reduce(Span::to)) {
-            self.report_unreachable(dead, span(last));
+        if let (Some(last), Some(dead)) = (last, items.map(Item::span).reduce(Span::to)) {
+            self.report_unreachable(dead, last.span());
         }
     }
 

@@ -105,18 +105,17 @@ fn lint_text(
     linter.check();
     let Linter { mut findings, idle_breaks, .. } = linter;
     if !diagnostics.has_errors() {
-        let beside = surroundings.compiled().and_then(|bytes| Dso::read(&bytes).ok());
         // The game ignores a file of another version.
-        match beside.filter(|(dso, _)| dso.target.version == target.version) {
+        match surroundings.compiled().and_then(|bytes| Dso::read_undecoded(&bytes, target)) {
             None => compile::warn(&arena, script, source, target, &mut diagnostics),
-            Some((dso, code)) => {
-                let (habits, places) = (stale::habits(&dso, target), stale::places(&script));
+            Some(found) => {
+                let (habits, place) = (stale::habits(&found), stale::place(&script));
                 let like = Options { like: Some(&habits), own_lines: true, ..Options::default() };
                 let built =
                     compile::generate(&arena, script, source, &like, &record, &mut diagnostics);
-                findings.extend(
-                    built.and_then(|built| stale::check(source, &places, &built, &dso, &code)),
-                );
+                if built.is_some_and(|built| stale::differs(&built, &found)) {
+                    findings.push(stale::finding().at(source, place));
+                }
             }
         }
     }

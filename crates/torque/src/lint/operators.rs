@@ -51,7 +51,6 @@ impl Linter<'_, '_> {
         let rule = if has_empty { &EMPTY_AS_NUMBER } else { &TEXT_AS_NUMBER };
         let mut finding = rule
             .finding(message)
-            .at(self.source, link.span)
             .label(self.source, span, format!("this counts as {number}"))
             .help(format!("to compare text, write `{instead}`"));
         // The new operator binds tighter, so it fits only between plain operands.

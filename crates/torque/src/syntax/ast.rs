@@ -38,6 +38,17 @@ pub enum Item<'a> {
     Package(&'a Package<'a>),
 }
 
+impl Item<'_> {
+    /// All of it.
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Statement(statement) => statement.span,
+            Self::Function(function) => function.span,
+            Self::Package(package) => package.span,
+        }
+    }
+}
+
 /// `package Name { functions };`
 #[derive(Clone, Copy, Debug)]
 pub struct Package<'a> {
