@@ -181,7 +181,8 @@ export class Studio {
   private select(line: number): void {
     const span = this.shown.peek()?.spanOfLine(line);
     // By the next frame the editor has the file, and is on screen.
-    if (span) requestAnimationFrame(() => this.editor.select({ from: span.from, to: span.from }));
+    if (span)
+      requestAnimationFrame(() => this.editor.select({ from: span.from, to: span.from }, "center"));
   }
 
   private edit(source: string): void {

@@ -25,7 +25,11 @@ pub fn of_rust_crates() -> Result<String> {
     let mut first_holders = HashMap::new();
     for package in reached_by("normal,no-proc-macro")?.iter().filter(|package| !package.is_own) {
         writeln!(notices, "\n## {} ({})", package.title, package.license)?;
-        for path in notice_files(&package.folder)? {
+        let paths = notice_files(&package.folder)?;
+        if paths.is_empty() {
+            writeln!(notices, "\nThe crate holds no notice. Its source is {}", package.repository)?;
+        }
+        for path in paths {
             let name = path.file_name().unwrap_or_default().display();
             let text = String::from_utf8_lossy(&fs::read(&path)?).replace('\r', "");
             let words = text.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -18,6 +18,7 @@ pub struct Package {
     pub is_own: bool,
     /// An SPDX expression.
     pub license: String,
+    pub repository: String,
 }
 
 /// The packages that the modules reach by `edges`, in the sense of `cargo tree`, in order of name.
@@ -37,6 +38,7 @@ pub fn reached_by(edges: &str) -> Result<Vec<Package>> {
             folder: PathBuf::from(field("manifest_path")).with_file_name(""),
             is_own: facts["source"].is_null(),
             license: field("license").to_owned(),
+            repository: field("repository").to_owned(),
         }
     };
     let all = metadata["packages"].as_array().context("cargo lists no packages")?;

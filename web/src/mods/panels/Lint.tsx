@@ -48,7 +48,7 @@ function FileFindings({ studio, scope }: Props) {
   const canFix = findings.some(({ fixes }) => fixes.some(({ isSafe }) => isSafe));
   const select = ({ from, to }: Finding) => {
     studio.pane.value = "source";
-    requestAnimationFrame(() => editor.select({ from, to }));
+    requestAnimationFrame(() => editor.select({ from, to }, "center"));
   };
   return (
     <>

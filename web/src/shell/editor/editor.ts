@@ -76,9 +76,10 @@ export class Editor {
     this.view.destroy();
   }
 
-  /** Puts the text cursor on a span. */
-  select({ from, to }: Span): void {
-    this.view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
+  /** Puts the text cursor on a span, and scrolls that to the nearest edge or to the centre. */
+  select({ from, to }: Span, place: "nearest" | "center" = "nearest"): void {
+    const effects = EditorView.scrollIntoView(from, { y: place });
+    this.view.dispatch({ selection: { anchor: from, head: to }, effects });
     this.view.focus();
   }
 
