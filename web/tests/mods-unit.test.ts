@@ -92,7 +92,7 @@ test("a dropped .ufo is read, its turret follows an edit, and the new .cob is sa
   assert.ok((await unit.difference(ahead, turned)) > 0.01);
 
   await mods.editor.pressSequentially("$");
-  await mods.page.getByText("This is the last version that compiled").waitFor();
+  await mods.page.getByText("the last version that compiled").waitFor();
   assert.deepEqual((await unit.piece("turret")).turned, [0, 90, 0]);
   assert.equal(await unit.difference(turned, await unit.picture()), 0);
   await mods.editor.press("Backspace");

@@ -1,4 +1,4 @@
-// What the panels of TorqueScript and BMCL have in common.
+// What the panels of all languages have in common.
 
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
@@ -46,9 +46,9 @@ export function Started<Session extends { start: () => () => void }>(props: Star
 
 /** The transport and the timeline, with their keys. */
 export function Time<R extends Recorded>(
-  props: { replay: Replay<R> } & Pick<TimelineOptions, "kinds">,
+  props: { replay: Replay<R>; children?: ComponentChildren } & Pick<TimelineOptions, "kinds">,
 ) {
-  const { replay, kinds } = props;
+  const { replay, kinds, children } = props;
   const { trace } = replay.recorded.value;
   useShortcuts(useMemo(() => transportShortcuts(replay, "statement"), [replay]));
   const busiest = useMemo(() => {
@@ -61,6 +61,7 @@ export function Time<R extends Recorded>(
     <section class="panel replay-time" aria-label={text().time}>
       {replay.isStale.value && <p role="status">{text().stale}</p>}
       <Transport playback={replay} kinds={kinds} budget={busiest} step="statement" />
+      {children}
     </section>
   );
 }

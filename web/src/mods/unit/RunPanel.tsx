@@ -1,11 +1,5 @@
-import { computed, signal, type ReadonlySignal } from "@preact/signals";
-import { useLayoutEffect, useMemo } from "preact/hooks";
-import { Transport, transportShortcuts } from "../../shell/debugger/Transport";
-import { useShortcuts } from "../../shell/shortcuts";
-import { owned } from "../../shell/signals";
-import { Panel } from "../../shell/ui/Panel";
 import { Tabs } from "../../shell/ui/Tabs";
-import { UnitScript } from "../core";
+import { Started, Time } from "../replay/parts";
 import type { RunPanelProps } from "../run";
 import { text } from "./messages";
 import { Controls } from "./panels/Controls";
@@ -24,59 +18,16 @@ const TAB_BODIES = { controls: Controls, threads: Threads, pieces: Pieces, input
 
 /** A unit that moves as its script is edited. */
 export default function RunPanel(frame: RunPanelProps) {
-  const compiler = useMemo(() => new Compiler(frame), []);
-  useLayoutEffect(() => frame.revision.subscribe(() => compiler.compile()), []);
-  if (!compiler.hasCompiled.value) {
-    return (
-      <Panel area="unit-view" title={text().unit}>
-        <p class="empty">{text().neverCompiled}</p>
-      </Panel>
-    );
-  }
-  return <Unit frame={frame} compiler={compiler} />;
-}
-
-/** Keeps the latest version of the script that compiled. */
-class Compiler {
-  readonly isStale = signal(false);
-  private readonly latest = signal<UnitScript | undefined>(undefined);
-  readonly hasCompiled = computed(() => this.latest.value !== undefined);
-  readonly script: ReadonlySignal<UnitScript> = owned(() => {
-    if (!this.latest.value) throw new Error("the script has yet to compile");
-    return this.latest.value;
-  });
-
-  constructor(private readonly frame: RunPanelProps) {}
-
-  compile(): void {
-    let script: UnitScript | undefined;
-    try {
-      script = new UnitScript(this.frame.mod, this.frame.script.path);
-    } catch {
-      // The editor shows the errors.
-    }
-    this.latest.value = script ?? this.latest.peek();
-    this.isStale.value = script === undefined;
-  }
-}
-
-function Unit({ frame, compiler }: { frame: RunPanelProps; compiler: Compiler }) {
-  const session = useMemo(() => new Session(frame, compiler.script, compiler.isStale), []);
-  useLayoutEffect(() => session.start(), []);
-  useShortcuts(useMemo(() => transportShortcuts(session.playback, "statement"), []));
   return (
-    <div class="unit">
-      <View session={session} />
-      <section class="panel unit-time" aria-label={text().time}>
-        <RunTransport session={session} />
-        <Lanes session={session} />
-      </section>
-      <Details session={session} />
-    </div>
+    <Started
+      frame={frame}
+      open={() => new Session(frame)}
+      draw={(session) => <Unit session={session} />}
+    />
   );
 }
 
-function RunTransport({ session }: { session: Session }) {
+function Unit({ session }: { session: Session }) {
   const { marks } = text();
   const kinds = {
     input: { lane: 0, label: marks.input },
@@ -84,9 +35,14 @@ function RunTransport({ session }: { session: Session }) {
     effect: { lane: 2, label: marks.effect },
     fault: { lane: 1, label: marks.fault },
   };
-  const { playback, run } = session;
   return (
-    <Transport playback={playback} kinds={kinds} budget={run.value.busiest} step="statement" />
+    <div class="replay unit">
+      <View session={session} />
+      <Time replay={session} kinds={kinds}>
+        <Lanes session={session} />
+      </Time>
+      <Details session={session} />
+    </div>
   );
 }
 

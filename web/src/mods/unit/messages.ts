@@ -5,11 +5,8 @@ export const text = translated(
   {
     unit: "Unit",
     model: "The unit's model",
-    time: "Time",
     details: "Details",
     engineRules: "The engine whose rules are followed",
-    neverCompiled: "The unit appears as soon as its script compiles.",
-    stale: "The source has errors. This is the last version that compiled.",
     noModel: "no model: a box for each piece",
     untextured: "Some textures are missing, and show as grey.",
     noWebGl: "This browser gives no WebGL, so the model cannot be drawn.",
@@ -61,11 +58,8 @@ export const text = translated(
   {
     unit: "Unidad",
     model: "El modelo de la unidad",
-    time: "Tiempo",
     details: "Detalles",
     engineRules: "El motor cuyas reglas se siguen",
-    neverCompiled: "La unidad aparece en cuanto su script compile.",
-    stale: "El código tiene errores. Esta es la última versión que compiló.",
     noModel: "sin modelo: una caja por pieza",
     untextured: "Faltan algunas texturas, que se ven grises.",
     noWebGl: "Este navegador no ofrece WebGL, así que no se puede dibujar el modelo.",

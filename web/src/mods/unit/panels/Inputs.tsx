@@ -8,12 +8,9 @@ import type { Session } from "../session";
 export function Inputs({ session }: { session: Session }) {
   return (
     <ol class="unit-inputs">
-      {session.inputs.value.map((input, index) => (
+      {session.recorded.value.inputs.map((input, index) => (
         <li key={index}>
-          <button
-            type="button"
-            onClick={() => session.playback.seek({ tick: input.tick, step: 0 })}
-          >
+          <button type="button" onClick={() => session.seek({ tick: input.tick, step: 0 })}>
             <span class="tick">{input.tick}</span>
             <span class={input.isOwn ? "own" : undefined}>{describe(input.action)}</span>
             {input.action.kind === "call" && input.action.then.length > 0 && (

@@ -11,7 +11,7 @@ const REACH = 4;
 
 /** A lane for each thread, under the timeline. A signal is a line to the threads that it kills. */
 export function Lanes({ session }: { session: Session }) {
-  const { history, trace } = session.run.value;
+  const { history, trace } = session.recorded.value;
   const ticks = trace.end.tick;
   const height = history.lanes.length * LANE_HEIGHT;
 
@@ -38,8 +38,8 @@ export function Lanes({ session }: { session: Session }) {
         }}
         onClick={(event) => {
           const { mark, tick } = pointedAt(event, event.currentTarget);
-          if (mark) session.visit(mark.at);
-          else session.playback.seek({ tick: Math.round(tick), step: 0 });
+          if (mark) session.visitMoment(mark.at);
+          else session.seek({ tick: Math.round(tick), step: 0 });
         }}
       >
         <svg
@@ -58,9 +58,9 @@ export function Lanes({ session }: { session: Session }) {
   );
 }
 
-function Future({ session: { playback, run } }: { session: Session }) {
+function Future({ session: { moment, run } }: { session: Session }) {
   const style = useComputed(
-    () => `translate: ${(100 * playback.moment.value.tick) / run.value.trace.end.tick}%`,
+    () => `translate: ${(100 * moment.value.tick) / run.value.trace.end.tick}%`,
   );
   return <div class="future" style={style} />;
 }

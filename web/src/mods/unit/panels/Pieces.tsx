@@ -6,7 +6,7 @@ import type { Session } from "../session";
 
 /** The model's tree of pieces, with what the script has done to each and where that puts it. */
 export function Pieces({ session }: { session: Session }) {
-  const pieces = session.pieces.value;
+  const pieces = session.figure.value.pieces;
   const rows = useMemo(() => depthFirst(pieces), [pieces]);
   const poses = session.poses.value;
   const { placements } = session.scene.value;

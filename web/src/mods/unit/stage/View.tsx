@@ -1,4 +1,4 @@
-import { effect, useComputed, useSignal } from "@preact/signals";
+import { effect, useComputed, useSignal, type Signal } from "@preact/signals";
 import { Clapperboard, Focus, ImageOff } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { theme } from "../../../shell/theme";
@@ -24,24 +24,24 @@ export function View({ session }: { session: Session }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const stage = useRef<Stage>(undefined);
   const hasWebGl = useSignal(true);
+  const textureErrors = useSignal<string[]>([]);
   useLayoutEffect(() => {
     stage.current = canvas.current ? Stage.on(canvas.current) : undefined;
     hasWebGl.value = stage.current !== undefined;
-    return stage.current && connect(stage.current, session);
+    return stage.current && connect(stage.current, session, textureErrors);
   }, [session]);
 
-  const path = session.figure.value.path();
-  const textureErrors = session.textureErrors.value;
+  const { path } = session.figure.value;
   const items = SCENARIOS.map((id) => ({ ...text().scenarios[id], run: () => session.follow(id) }));
   const tools = (
     <>
       <span class="model-name" title={path}>
         {path?.split("/").at(-1) ?? text().noModel}
       </span>
-      {textureErrors.length > 0 && (
+      {textureErrors.value.length > 0 && (
         <ImageOff class="untextured" size={15} role="img" aria-label={text().untextured}>
           <title>
-            {[text().untextured, ...textureErrors.slice(0, MAX_TEXTURE_ERRORS)].join("\n")}
+            {[text().untextured, ...textureErrors.value.slice(0, MAX_TEXTURE_ERRORS)].join("\n")}
           </title>
         </ImageOff>
       )}
@@ -68,15 +68,15 @@ export function View({ session }: { session: Session }) {
 }
 
 /** Makes the stage follow the session. Gives the function that ends that, and the stage. */
-function connect(stage: Stage, session: Session): () => void {
+function connect(stage: Stage, session: Session, textureErrors: Signal<string[]>): () => void {
   stage.onPick = (piece) => (session.chosenPiece.value = piece);
   const links = [
     theme.subscribe(() => stage.recolor()),
-    session.figure.subscribe((figure) => {
+    session.figure.subscribe(({ core: figure }) => {
       session.chosenPiece.value = undefined;
       const coats = figure.coats(session.frame.mod);
-      session.textureErrors.value = coats.flatMap(({ problem }) => problem ?? []);
-      stage.setBody(new Body(figure, coats), session.run.value.core.scene(FITTED_TICK, 0));
+      textureErrors.value = coats.flatMap(({ problem }) => problem ?? []);
+      stage.setBody(new Body(figure, coats), session.recorded.value.core.scene(FITTED_TICK, 0));
       stage.show(session.scene.value, undefined);
     }),
     effect(() => stage.show(session.scene.value, session.chosenPiece.value)),
@@ -91,8 +91,7 @@ function Notes({ session, hasWebGl }: { session: Session; hasWebGl: boolean }) {
   const ending = session.ending.value;
   const notes = [
     !hasWebGl && text().noWebGl,
-    session.modelError.value,
-    session.isStale.value && text().stale,
+    session.figure.value.error,
     ending && text().endings[ending.cause](ending.tick),
   ];
   return (
@@ -111,7 +110,7 @@ function Captions({ session }: { session: Session }) {
     const texts = new Set(session.scene.value.effects.map((effect) => effect.text));
     return [...texts].slice(0, MAX_CAPTIONS).join("\n");
   });
-  const piece = session.pieces.value[session.chosenPiece.value ?? -1];
+  const piece = session.figure.value.pieces[session.chosenPiece.value ?? -1];
   return (
     <div class="captions">
       {effects.value && <p class="effects">{effects.value}</p>}
