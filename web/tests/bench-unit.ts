@@ -3,7 +3,6 @@
 //
 // Each key changes the angle in the script's first `to y-axis heading`, while the unit is aiming.
 
-import assert from "node:assert/strict";
 import path from "node:path";
 import { openSite, SCREENS, WEB } from "./support/browser";
 import { stopwatch, summary } from "./support/stopwatch";
@@ -42,11 +41,14 @@ async function row(measure: string): Promise<void> {
   await page.evaluate("latencies.length = 0");
   const costs: number[] = [];
   for (let sample = 0; sample < SAMPLES; sample++) {
-    costs.push(await cost(() => page.keyboard.press(sample % 2 ? "Backspace" : "0")));
+    const edit = async () => {
+      await page.keyboard.press(sample % 2 ? "Backspace" : "0");
+      // The stage draws only when the pose has changed, so a key without effect times out here.
+      await page.waitForFunction(`latencies.length > ${sample}`);
+    };
+    costs.push(await cost(edit));
   }
   const latencies = await page.evaluate<number[]>("latencies");
-  // The stage draws only when the pose has changed.
-  assert.equal(latencies.length, SAMPLES, "not every key gave a new pose");
   console.log(`| ${script}, ${measure} | ${summary(latencies)} | ${summary(costs)} |`);
 }
 

@@ -44,7 +44,9 @@ pub fn life(program: &Program) -> Vec<UnitInput> {
 /// No more than the unit's appearance.
 pub fn birth(program: &Program) -> Vec<UnitInput> {
     let mut actions = vec![UnitAction::call("Create", program)];
-    actions.extend(UnitAction::if_there("SetMaxReloadTime", program));
+    // Scripts keep what these tell them in statics, which TA does not clear.
+    let briefing = ["SetMaxReloadTime", "setSFXoccupy"];
+    actions.extend(briefing.iter().filter_map(|name| UnitAction::if_there(name, program)));
     actions.into_iter().map(|action| UnitInput { tick: 0, action }).collect()
 }
 

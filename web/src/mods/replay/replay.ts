@@ -117,8 +117,14 @@ export class Replay<R extends Recorded> extends Playback {
 
   private noteEdit(): void {
     clearTimeout(this.rerunTimer);
-    if (this.rerunMilliseconds < QUICK_MILLISECONDS) this.recordAgain();
-    else this.rerunTimer = setTimeout(() => this.recordAgain(), TYPING_PAUSE_MILLISECONDS);
+    // The wait grows with the cost, so that one rerun that was slow by chance delays little.
+    const wait = 2 * (this.rerunMilliseconds - QUICK_MILLISECONDS);
+    if (wait <= 0) this.recordAgain();
+    else
+      this.rerunTimer = setTimeout(
+        () => this.recordAgain(),
+        Math.min(wait, TYPING_PAUSE_MILLISECONDS),
+      );
   }
 
   private recordAgain(): void {
