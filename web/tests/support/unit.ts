@@ -69,7 +69,9 @@ export class UnitPanel {
 
   /** The canvas as it is on the screen, without the texts over it. */
   picture(): Promise<Buffer> {
-    return this.canvas.screenshot({ style: ".stage > div, .replay-time > p { display: none !important }" });
+    return this.canvas.screenshot({
+      style: ".stage > div, .replay-time > p { display: none !important }",
+    });
   }
 
   /** The share of the pixels in which two pictures differ. */
