@@ -70,19 +70,18 @@ function pathsOf({ lanes, marks }: UnitLanes) {
   const middle = (lane: number) => (lane + 0.5) * LANE_HEIGHT;
   const dot = (tick: number, lane: number) => `M${tick} ${middle(lane)}h0`;
   const span = (from: number, to: number, lane: number) => `M${from} ${middle(lane)}H${to}`;
+  // A loop can put thousands of shapes on one spot, and each would be painted.
+  const path = (shapes: string[]) => [...new Set(shapes)].join("");
   const ofBars = (shape: (bar: UnitBar, lane: number) => string) =>
-    lanes.flatMap(({ bars }, lane) => bars.map((bar) => shape(bar, lane))).join("");
+    path(lanes.flatMap(({ bars }, lane) => bars.map((bar) => shape(bar, lane))));
   const ofMarks = (wanted: UnitMark["kind"], shape: (mark: UnitMark) => string) =>
-    marks
-      .filter(({ kind }) => kind === wanted)
-      .map(shape)
-      .join("");
+    path(marks.filter(({ kind }) => kind === wanted).map(shape));
   return {
     life: ofBars(({ start, end }, lane) => span(start, end, lane)),
     wait: ofBars(({ waits }, lane) => waits.map(([from, to]) => span(from, to, lane)).join("")),
     start: ofBars(({ start }, lane) => `M${start} ${middle(lane) - 4.5}v9`),
     reach: ofMarks("signal", ({ at, lane, victims }) =>
-      victims.map((victim) => `M${at.tick} ${middle(lane)}V${middle(victim)}`).join(""),
+      path(victims.map((victim) => `M${at.tick} ${middle(lane)}V${middle(victim)}`)),
     ),
     kill: ofBars(({ end, fate }, lane) =>
       fate === "killed" ? `M${end} ${middle(lane) - 6}v12` : "",
