@@ -1,5 +1,7 @@
 //! The workspace's answers in the protocol's terms.
 
+use std::sync::Arc;
+
 use gen_lsp_types::{self as lsp, CompletionItemKind, DiagnosticSeverity, SymbolKind};
 use opsmith::base::fix::Edit;
 use opsmith::base::{Diagnostic, Label, Severity, SourceFile, Span};
@@ -8,11 +10,11 @@ use opsmith::ide::{Completion, Hover, Kind, Symbol, decode};
 use crate::session::Session;
 
 impl Session {
-    pub fn location(&self, file: &SourceFile, span: Span) -> lsp::Location {
+    pub fn location(&self, file: &Arc<SourceFile>, span: Span) -> lsp::Location {
         lsp::Location { uri: self.uri(file), range: self.range(file, span) }
     }
 
-    pub fn text_edits(&self, file: &SourceFile, edits: &[Edit]) -> Vec<lsp::TextEdit> {
+    pub fn text_edits(&self, file: &Arc<SourceFile>, edits: &[Edit]) -> Vec<lsp::TextEdit> {
         let convert = |Edit { span, text }: &Edit| lsp::TextEdit {
             range: self.range(file, *span),
             new_text: decode(text).into_owned(),
@@ -22,7 +24,7 @@ impl Session {
 
     pub fn workspace_edit<'a>(
         &self,
-        files: impl IntoIterator<Item = (&'a SourceFile, &'a [Edit])>,
+        files: impl IntoIterator<Item = (&'a Arc<SourceFile>, &'a [Edit])>,
     ) -> lsp::WorkspaceEdit {
         let changes =
             files.into_iter().map(|(file, edits)| (self.uri(file), self.text_edits(file, edits)));

@@ -19,7 +19,7 @@ impl Session {
     /// Acts on a notification. A malformed one cannot be answered, and so is logged.
     pub fn take_note(&mut self, Notification { method, params }: Notification) {
         let done = match &*method {
-            "initialized" => Ok(self.register_watch()),
+            "initialized" => return self.register_watch(),
             "textDocument/didOpen" => from_value(params).map(|it| self.open(it)),
             "textDocument/didChange" => from_value(params).map(|it| self.change(it)),
             "textDocument/didSave" => from_value(params).map(|it| self.save(it)),

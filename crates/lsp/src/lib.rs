@@ -37,9 +37,9 @@ pub fn serve(
             let event = match lsp_server::Message::read(&mut input) {
                 Ok(Some(message)) => Event::Message(message),
                 Err(error) if error.kind() == io::ErrorKind::InvalidData => Event::Malformed(error),
-                Ok(None) | Err(_) => return inbox.send(Event::Closed),
+                Ok(None) | Err(_) => return inbox.send(Event::Closed).ok(),
             };
-            inbox.send(event)?;
+            inbox.send(event).ok()?;
         }
     });
     thread::scope(|scope| {

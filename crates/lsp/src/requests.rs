@@ -139,7 +139,7 @@ impl Session {
         let Cursor { path, offset, .. } = self.cursor(&params.text_document_position_params)?;
         let files =
             self.workspace.rename(&path, offset, &params.new_name).map_err(Failure::refused)?;
-        Ok(self.workspace_edit(files.iter().map(|it| (&*it.file, &it.edits[..]))))
+        Ok(self.workspace_edit(files.iter().map(|it| (&it.file, &it.edits[..]))))
     }
 
     fn document_symbols(&mut self, params: OnDocument) -> Answer<lsp::DocumentSymbolResponse> {
@@ -187,7 +187,7 @@ impl Session {
             kind: Some(lsp::CodeActionKind::QuickFix),
             diagnostics: Some(vec![self.diagnostic(&diagnostic)]),
             is_preferred: Some(!is_silencing),
-            edit: Some(self.workspace_edit([(&*source, &fix.edits[..])])),
+            edit: Some(self.workspace_edit([(&source, &fix.edits[..])])),
             title: fix.title,
             ..lsp::CodeAction::default()
         };

@@ -34,7 +34,7 @@ pub enum Event {
 }
 
 enum State {
-    Waiting(Settings),
+    Waiting(Box<Settings>),
     Serving(Box<Session>),
     ShutDown,
 }
@@ -49,7 +49,7 @@ pub struct Server<W: Write> {
 
 impl<W: Write> Server<W> {
     pub fn new(output: W, flags: Settings, sender: Sender<Event>) -> Self {
-        let (output, state) = (BufWriter::new(output), State::Waiting(flags));
+        let (output, state) = (BufWriter::new(output), State::Waiting(Box::new(flags)));
         Self { output, state, sender, queue: VecDeque::new(), has_paused: false }
     }
 
@@ -124,7 +124,7 @@ impl<W: Write> Server<W> {
         let invalid = |cause| Err(Failure::new(ErrorCode::InvalidRequest, cause));
         Ok(match (&mut self.state, method) {
             (State::Waiting(flags), "initialize") => {
-                let session = Session::new(&params, flags.clone(), self.sender.clone());
+                let session = Session::new(&params, Settings::clone(flags), self.sender.clone());
                 let answer = capabilities::of_server(&session.client);
                 self.state = State::Serving(Box::new(session));
                 Ok(answer)

@@ -1,5 +1,6 @@
 //! All that is known of one client.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -44,6 +45,7 @@ pub struct Session {
     /// Absent if the client watches the files.
     pub watch: Option<Watch>,
     pub outbox: Vec<Message>,
+    last_place: Cell<Option<(Arc<SourceFile>, u32, lsp::Position)>>,
 }
 
 pub struct Document {
@@ -67,6 +69,7 @@ impl Session {
             edited: BTreeSet::new(),
             affected: BTreeSet::new(),
             outbox: Vec::new(),
+            last_place: Cell::default(),
         };
         let roots = match params["workspaceFolders"].as_array() {
             Some(folders) => folders.iter().map(|folder| &folder["uri"]).collect(),
@@ -116,12 +119,29 @@ impl Session {
         Span { start: start.min(end), end: start.max(end) }
     }
 
-    pub fn range(&self, file: &SourceFile, span: Span) -> lsp::Range {
-        let [start, end] = [span.start, span.end].map(|offset| {
-            let (line, column) = self.client.columns.of(file, offset);
-            lsp::Position { line, character: column + self.margin(file, line) }
-        });
-        lsp::Range { start, end }
+    pub fn range(&self, file: &Arc<SourceFile>, span: Span) -> lsp::Range {
+        lsp::Range { start: self.position(file, span.start), end: self.position(file, span.end) }
+    }
+
+    /// Measures from the last place where that is on the same line, so that many places on one
+    /// long line take linear time.
+    fn position(&self, file: &Arc<SourceFile>, offset: u32) -> lsp::Position {
+        let width = |start: u32, end: u32| {
+            self.client.columns.width(&file.text()[start as usize..end as usize])
+        };
+        let line = file.line(offset);
+        let whole = file.line_span(line);
+        let (line, offset) = (line - 1, offset.min(whole.end));
+        let last =
+            self.last_place.take().filter(|(of, _, at)| Arc::ptr_eq(of, file) && at.line == line);
+        let character = match last {
+            Some((_, from, at)) if from <= offset => at.character + width(from, offset),
+            Some((_, from, at)) => at.character.saturating_sub(width(offset, from)),
+            None => self.margin(file, line) + self.client.columns.of(file, offset).1,
+        };
+        let position = lsp::Position { line, character };
+        self.last_place.set(Some((Arc::clone(file), offset, position)));
+        position
     }
 
     pub fn margin(&self, file: &SourceFile, line: u32) -> u32 {

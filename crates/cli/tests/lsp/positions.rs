@@ -20,7 +20,7 @@ fn columns_count_the_agreed_units_with_any_line_end() {
                 { "range": range(2, wide + 13, wide + 13), "text": "a" },
                 { "range": range(2, 2, wide + 2), "text": format!("ü{line_end}") },
             ]);
-            assert_eq!(errors(client.change("a.bos", changes)), [(); 0].map(|()| Value::Null));
+            assert!(errors(client.change("a.bos", changes)).is_empty());
             assert_eq!(client.ask("hover", "a.bos", at(3, 9)).unwrap()["range"], range(3, 8, 13));
         }
     }
@@ -42,6 +42,17 @@ fn closed_files_are_counted_as_the_editor_will_show_them() {
             let hover = client.ask("hover", "a.bos", at(1, 18)).unwrap();
             assert_eq!(hover["contents"]["value"], "static-var delay\n\ncafé");
         }
+    }
+}
+
+#[test]
+fn many_places_on_one_line_are_each_right() {
+    let mut client = Client::start(&[], json!({}));
+    client.open("a.cs", "torquescript", "$a = \"é\"; $a = \"🚀\" @ $a;");
+    for _ in 0..2 {
+        let found = client.ask("documentHighlight", "a.cs", at(0, 0)).unwrap();
+        let ranges = [0, 10, 22].map(|start| json!({ "range": range(0, start, start + 2) }));
+        assert_eq!(found, json!(ranges));
     }
 }
 
