@@ -44,24 +44,34 @@ function clockAt(mods: ModsPage, selector: string): Promise<number> {
 const OPEN = ".mods:has(.mod-tree .row):has(.cm-line):has(.mod-code .row)";
 const RUNNING = ".mod-run > :not([aria-busy])";
 
-/** From `start` on the page's clock: to tree, source and listing, and to the run panel. */
-async function opening(mods: ModsPage, start: number): Promise<number[]> {
+const browserTools = await site.browser.newBrowserCDPSession();
+
+/** The processor time of all of the browser's processes so far. */
+async function busy(): Promise<number> {
+  const { processInfo } = await browserTools.send("SystemInfo.getProcessInfo");
+  return processInfo.reduce((sum, { cpuTime }) => sum + 1000 * cpuTime, 0);
+}
+
+/** The time from `start` on the page's clock to each stage, and the processor time since `spent`. */
+async function opening(mods: ModsPage, start: number, spent: number): Promise<number[]> {
   const clocks = await Promise.all([clockAt(mods, OPEN), clockAt(mods, RUNNING)]);
-  return clocks.map((clock) => clock - start);
+  const times = [...clocks.map((clock) => clock - start), (await busy()) - spent];
+  await mods.close();
+  return times;
 }
 
 async function dropping(item: string): Promise<number[]> {
   const mods = await ModsPage.open(site.browser, `${site.address}#mod`, SCREENS.desktop);
   await mods.page.waitForLoadState("networkidle");
-  const times = opening(mods, await clockAt(mods, "body"));
+  const times = opening(mods, await clockAt(mods, "body"), await busy());
   await mods.dragIn(item);
-  return times.finally(() => mods.close());
+  return times;
 }
 
 async function serving(): Promise<number[]> {
-  const server = await startServe(folder);
+  const [server, spent] = [await startServe(folder), await busy()];
   const mods = await ModsPage.open(site.browser, server.address, SCREENS.desktop);
-  return opening(mods, 0).finally(() => mods.close().finally(server.stop));
+  return opening(mods, 0, spent).finally(server.stop);
 }
 
 async function row(measure: string, run: () => Promise<number[]>): Promise<void> {
@@ -69,16 +79,24 @@ async function row(measure: string, run: () => Promise<number[]>): Promise<void>
   for (let round = 0; round < ROUNDS; round++) rounds.push(await run());
   const median = (column: number) =>
     rounds.map((times) => times[column] ?? NaN).sort((left, right) => left - right)[ROUNDS >> 1];
-  const cells = (rounds[0] ?? []).map((_, column) => `${median(column)?.toFixed(0) ?? ""} ms`);
-  console.log(`| ${measure} | ${cells.join(" | ")} |`);
+  print(
+    measure,
+    (rounds[0] ?? []).map((_, column) => median(column) ?? NaN),
+  );
 }
 
-console.log("| opening | tree, source and listing | run pane too |\n|---|---|---|");
+function print(measure: string, milliseconds: number[]): void {
+  console.log(
+    `| ${measure} | ${milliseconds.map((time) => `${time.toFixed(0)} ms`).join(" | ")} |`,
+  );
+}
+
+console.log("| opening | tree, source and listing | run pane too | CPU |\n|---|---|---|---|");
 if (process.argv[2] === undefined) await row("dropped archive", () => dropping(archive));
 await row("dropped folder", () => dropping(folder));
 await row("`opsmith serve`, first visit", serving);
 
-console.log("\n| work on the whole mod | time |\n|---|---|");
+console.log("\n| work on the whole mod | time | CPU |\n|---|---|---|");
 const mods = await ModsPage.open(site.browser, `${site.address}#mod`, SCREENS.desktop);
 mods.page.setDefaultTimeout(120_000);
 await mods.dragIn(folder);
@@ -93,9 +111,9 @@ for (const [measure, work] of [
   ["later search", () => mods.search("nor this text")],
   ["lint", lintAll],
 ] as const) {
-  const start = performance.now();
+  const [spent, start] = [await busy(), performance.now()];
   await work();
-  console.log(`| ${measure} | ${(performance.now() - start).toFixed(0)} ms |`);
+  print(measure, [performance.now() - start, (await busy()) - spent]);
 }
 await mods.close();
 await site.close();

@@ -57,7 +57,7 @@ fn a_build_does_not_silently_change_the_scale_of_a_binary() {
     let mut opened =
         mod_of(&[("a.bos", UNIT.as_bytes()), ("a.h", b"piece base;"), ("A.COB", &binary)]);
     opened.open_document("a.bos").into_result().unwrap();
-    assert_eq!(opened.build("a.bos").into_result().unwrap_err()[0].code, "other-settings");
+    assert_eq!(opened.build("a.bos").into_result().unwrap_err()[0].code, "settings-differ");
 }
 
 #[test]
