@@ -33,7 +33,7 @@ impl Diagnostic {
 /// The label's first line, with the label on it.
 fn snippet(label: &Label, kind: AnnotationKind) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
     let text = label.file.text();
-    let line = label.position().line;
+    let line = label.file.line(label.span.start);
     let whole = label.file.line_span(line).range();
     let start = (label.span.start as usize).clamp(whole.start, whole.end);
     let shown = whole.start.max(start.saturating_sub(MAX_CONTEXT_BYTES))

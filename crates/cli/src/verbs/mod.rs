@@ -6,6 +6,7 @@ mod convert;
 mod decompile;
 mod diff;
 mod disassemble;
+mod documents;
 mod extract;
 mod fmt;
 mod info;
@@ -67,6 +68,10 @@ pub enum Verb {
     Lsp(lsp::Lsp),
     /// Watch a Byte Wars match in the terminal, beside the machine that flies the ship
     Play(play::Play),
+    /// Print the script that completes this command in a shell
+    Completions(documents::Completions),
+    /// Write the manual pages
+    Man(documents::Man),
 }
 
 impl Verb {
@@ -91,6 +96,8 @@ impl Verb {
             Self::Serve(verb) => verb.run(shared),
             Self::Lsp(verb) => verb.run(shared),
             Self::Play(verb) => verb.run(shared),
+            Self::Completions(verb) => verb.run(),
+            Self::Man(verb) => verb.run(),
         }
     }
 }

@@ -74,7 +74,7 @@ impl Log {
     fn fingerprint(&mut self, label: &Label) -> Fingerprint {
         let lines = self.fingerprints.entry(label.file.name().to_owned());
         let lines = lines.or_insert_with(|| of_lines(label.file.text()));
-        lines[(label.position().line as usize).min(lines.len()) - 1]
+        lines[(label.file.line(label.span.start) as usize).min(lines.len()) - 1]
     }
 
     fn location(&self, label: &Label) -> Value {

@@ -27,7 +27,10 @@ struct Silence {
 
 /// The silenced rules and lines of each file that has had a finding.
 #[derive(Default)]
-pub(super) struct Silences(HashMap<*const SourceFile, (Arc<SourceFile>, HashSet<(Vec<u8>, u32)>)>);
+pub(super) struct Silences(HashMap<*const SourceFile, Silenced>);
+
+/// A file, held so that its address stays its own, and each rule and line that it silences.
+type Silenced = (Arc<SourceFile>, HashSet<(Vec<u8>, u32)>);
 
 impl Silences {
     /// Whether a comment at any of a finding's places silences it.
