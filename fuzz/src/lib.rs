@@ -1,5 +1,7 @@
 //! What must hold for any input. A target panics if it does not. `fuzz/run` drives them.
 
+mod assets;
+mod editor;
 mod machines;
 mod scripts;
 
@@ -30,6 +32,9 @@ pub const TARGETS: &[(&str, Target)] = &[
         machines::bwl("ship.bwc", input);
         machines::replay(input);
     }),
+    ("archive", assets::archive),
+    ("model", assets::model),
+    ("editor", editor::script),
 ];
 
 /// The target of this name.

@@ -20,6 +20,9 @@ pub struct Shared {
     /// A further folder or archive to search for includes
     #[arg(short = 'I', long, global = true, value_name = "DIR")]
     pub include: Vec<PathBuf>,
+    /// A further folder or archive beneath the mod, such as the game's own
+    #[arg(long, global = true, value_name = "PATH")]
+    pub beneath: Vec<PathBuf>,
     /// Define a macro
     #[arg(short = 'D', long, global = true, value_name = "NAME[=VALUE]")]
     pub define: Vec<String>,
@@ -52,6 +55,7 @@ impl Shared {
             interface: self.interface.clone(),
             locale: self.locale,
             include: self.include.clone(),
+            beneath: self.beneath.clone(),
             defines: defines.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
             ..Settings::default()
         }

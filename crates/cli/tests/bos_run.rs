@@ -155,3 +155,11 @@ fn an_export_is_written_whole_or_not_at_all() {
     assert!(status == 1 && notes.contains("limited to 108000 ticks"), "{notes}");
     assert!(!folder.path().join("long.glb").exists());
 }
+
+#[test]
+fn a_folder_with_no_source_runs_its_compiled_files() {
+    let folder = folder_with(&[("unit.bos", "Create() { sleep 1; }")]);
+    assert_eq!(opsmith(&folder, "compile unit.bos -o built/").0, 0);
+    let (status, _, errors) = opsmith(&folder, "run built --ticks 5");
+    assert!(status == 0 && errors.contains("1 of 1 file run"), "{errors}");
+}

@@ -167,3 +167,20 @@ fn a_clean_run_still_gives_a_log() {
         (0, &json!([]))
     );
 }
+
+#[test]
+fn fix_makes_only_the_safe_fixes_and_keeps_the_line_ends() {
+    let source = "piece gun;\r\nstatic-var spare;\r\nCreate() { hide gun; hide gnu; }\r\n";
+    let folder = folder_with(&[("a.bos", source)]);
+    assert_eq!(json_of(&folder, "lint a.bos --fix")["fixed"], 1);
+    let fixed = std::fs::read_to_string(folder.path().join("a.bos")).unwrap();
+    assert_eq!(fixed, "piece gun;\r\nCreate() { hide gun; hide gnu; }\r\n");
+}
+
+#[test]
+fn the_examples_have_no_warning() {
+    let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
+    let (status, _, errors) =
+        opsmith(&folder_with(&[]), &format!("lint --strict {}", examples.display()));
+    assert_eq!(status, 0, "{errors}");
+}

@@ -6,12 +6,12 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use opsmith::Project;
 use opsmith::base::{Diagnostic, Diagnostics};
 use opsmith::files::{Kind, UNSAFE_NAME, has_archive_name};
 use opsmith::output::{self, Existing};
 use opsmith::scenario::junit::{self, Suite};
 use opsmith::scenario::{SUFFIX, Scenario, TestResult, is_scenario};
-use opsmith::{Project, Settings};
 use serde_json::json;
 
 use crate::arguments::Shared;
@@ -28,9 +28,6 @@ pub struct Test {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE.xml")]
     junit: Option<PathBuf>,
-    /// TorqueScript: a further folder or archive that scripts can read, such as the game's `base`
-    #[arg(long, value_name = "DIR")]
-    beneath: Vec<PathBuf>,
 }
 
 /// A scenario file, or why a path cannot be searched.
@@ -42,8 +39,7 @@ impl Test {
         let is_xml =
             |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("xml"));
         ensure!(self.junit.as_deref().is_none_or(is_xml), "the name for --junit must end in .xml");
-        let project =
-            Project::on_disk(Settings { beneath: self.beneath.clone(), ..shared.settings() });
+        let project = shared.project();
         let entries = self.find(&project);
         ensure!(!entries.is_empty(), "found no file whose name ends in {SUFFIX}");
 

@@ -137,7 +137,9 @@ impl<'a> Generator<'a> {
         let (name, dialect) = (function.declared.name.text.as_bstr(), self.dialect);
         let message = match is_empty {
             true => {
-                format!("{dialect} gives `{name}` no code, so ta runs the next function instead")
+                format!(
+                    "{dialect} gives `{name}` no code, so the game may run the next one instead"
+                )
             }
             false => {
                 format!("{dialect} adds no return here, so `{name}` runs on into the next function")

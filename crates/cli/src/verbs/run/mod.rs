@@ -64,7 +64,12 @@ impl Run {
             return bwl::run(self, shared, &[], &mut reporter).map(|()| reporter.finish());
         }
         let named = [Form::Compiled, Form::Listing];
-        let found = shared.find(std::slice::from_ref(file), &[Form::Source], &named);
+        let find = |form| shared.find(std::slice::from_ref(file), &[form], &named);
+        let mut found = find(Form::Source);
+        // A downloaded unit seldom comes with its source.
+        if found.inputs.is_empty() && found.problems.is_empty() {
+            found = find(Form::Compiled);
+        }
         let inputs = reporter.accept(found)?;
         let Some(first) = inputs.first() else { return Ok(reporter.finish()) };
         match first.language.name() {

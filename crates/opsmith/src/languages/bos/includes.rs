@@ -62,7 +62,7 @@ impl Search<'_> {
 
     fn missing(&self, name: &[u8]) -> Diagnostic {
         let problem = self.stated().problems().chain(self.beneath().problems()).next();
-        let usual = "name its folder with -I, or under `include` in opsmith.toml";
+        let usual = "name its folder with -I, or the game's folder with --beneath; opsmith.toml has `include` and `beneath`";
         missing_include(name).help(problem.map_or(usual.into(), |problem| problem.message))
     }
 }

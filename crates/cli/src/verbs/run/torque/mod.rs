@@ -12,7 +12,7 @@ use opsmith::inputs::Input;
 use opsmith::languages::torque::run::{Session, random_seed};
 use opsmith::languages::torque::sandbox;
 use opsmith::torque_vm::{Host, Limits, Options, Stop, Stream, TICK_MILLISECONDS};
-use opsmith::{Form, Job, Project, Settings};
+use opsmith::{Form, Job};
 use serde_json::{Map, Value};
 
 use self::terminal::Terminal;
@@ -33,9 +33,6 @@ pub struct Flags {
     /// of opsmith.toml, else the script's own]
     #[arg(long = "mod", value_name = "DIR")]
     mod_root: Option<PathBuf>,
-    /// A further folder or archive that scripts can read, beneath the mod, such as the game's `base`
-    #[arg(long, value_name = "DIR")]
-    beneath: Vec<PathBuf>,
     /// Save the files that scripts write under this folder
     #[arg(long, value_name = "DIR")]
     write_to: Option<PathBuf>,
@@ -59,8 +56,7 @@ pub struct Flags {
 /// Runs a file, or with none the console alone.
 pub fn run(verb: &Run, shared: &Shared, input: Option<&Input>) -> Result<Report> {
     ensure!(verb.units.get() == 1, "--units is not for TorqueScript");
-    let project =
-        Project::on_disk(Settings { beneath: verb.torque.beneath.clone(), ..shared.settings() });
+    let project = shared.project();
     let path = input.map_or(Path::new("console"), |input| &input.path);
     let job = input.map_or_else(|| project.job(path, Vec::new()), |input| input.open(&project));
     let (mut report, form) = (Report::new(path), input.map_or(Form::Source, |input| input.form));
