@@ -11,8 +11,11 @@ use crate::Job;
 pub(crate) trait Formatter {
     const STYLE: Style;
 
+    /// Compiled code.
+    type Code: PartialEq;
+
     /// Reads a source. One that does not parse is an error.
-    fn read(&self, source: &Arc<SourceFile>) -> Outcome<Reading>;
+    fn read(&self, source: &Arc<SourceFile>) -> Outcome<Reading<Self::Code>>;
 
     /// A job's source in the standard layout. The compiler's warnings are left to `lint`.
     fn format(&self, job: &Job) -> Outcome<Vec<u8>> {
@@ -23,7 +26,7 @@ pub(crate) trait Formatter {
         };
         let formatted =
             SourceFile::new(source.name(), lay_out(source.text(), &old.words, Self::STYLE));
-        let is_kept = |new: Reading| {
+        let is_kept = |new: Reading<Self::Code>| {
             let text = |file, word: &Word| &SourceFile::text(file)[word.span.range()];
             let old_words = old.words.iter().map(|word| text(&source, word));
             new.code == old.code
@@ -38,10 +41,10 @@ pub(crate) trait Formatter {
 }
 
 /// What formatting must keep.
-pub(crate) struct Reading {
+pub(crate) struct Reading<Code> {
     /// Every token and comment. They cover what the code cannot, such as unused macros.
     pub words: Vec<Word>,
     /// The compiled code without its line numbers; `None` for a source that only parses, as a
     /// header may.
-    pub code: Option<Vec<u8>>,
+    pub code: Option<Code>,
 }

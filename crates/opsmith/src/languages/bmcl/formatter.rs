@@ -17,7 +17,9 @@ pub(super) struct BmclFormatter(pub Arc<Interface>);
 impl Formatter for BmclFormatter {
     const STYLE: Style = layout::STYLE;
 
-    fn read(&self, source: &Arc<SourceFile>) -> Outcome<Reading> {
+    type Code = Vec<u8>;
+
+    fn read(&self, source: &Arc<SourceFile>) -> Outcome<Reading<Self::Code>> {
         let program = check(source, &self.0).value;
         let code = program.map(|program| without_comments(&compile(&program).assembly));
         let diagnostics = if code.is_none() { parse(source).1 } else { Diagnostics::default() };

@@ -18,7 +18,9 @@ pub(super) struct BosFormatter<'a>(pub &'a Job<'a>, pub Options);
 impl Formatter for BosFormatter<'_> {
     const STYLE: Style = layout::STYLE;
 
-    fn read(&self, source: &Arc<SourceFile>) -> Outcome<Reading> {
+    type Code = Vec<u8>;
+
+    fn read(&self, source: &Arc<SourceFile>) -> Outcome<Reading<Self::Code>> {
         let (Self(job, options), source) = (self, Lexed::new(Arc::clone(source)));
         let compiled = opsmith_cob::compile(&source, options, &Search(job));
         job.note_target(compiled.target.into());

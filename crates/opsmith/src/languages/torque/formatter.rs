@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use opsmith_base::layout::Style;
 use opsmith_base::{Outcome, SourceFile};
+use opsmith_torque::Dso;
 use opsmith_torque::compile::{Options, compile};
 use opsmith_torque::syntax::layout;
 
@@ -15,15 +16,14 @@ pub(super) struct TorqueFormatter<'a>(pub &'a Job<'a>, pub Options<'static>);
 impl Formatter for TorqueFormatter<'_> {
     const STYLE: Style = layout::STYLE;
 
-    fn read(&self, source: &Arc<SourceFile>) -> Outcome<Reading> {
+    type Code = Dso;
+
+    fn read(&self, source: &Arc<SourceFile>) -> Outcome<Reading<Self::Code>> {
         let Self(job, options) = self;
         compile(source, options).map(|mut dso| {
             job.note_target(dso.target.name);
             dso.lines.clear();
-            Reading {
-                words: layout::words(source.text(), dso.target.syntax),
-                code: Some(dso.to_bytes()),
-            }
+            Reading { words: layout::words(source.text(), dso.target.syntax), code: Some(dso) }
         })
     }
 }
