@@ -101,6 +101,9 @@ const mods = await ModsPage.open(site.browser, `${site.address}#mod`, SCREENS.de
 mods.page.setDefaultTimeout(120_000);
 await mods.dragIn(folder);
 await clockAt(mods, RUNNING);
+// Without a GPU, a unit that moves would take most of the time.
+const pause = mods.page.getByRole("button", { name: "Pause" });
+if (await pause.isVisible()) await pause.click();
 const lintAll = async () => {
   await mods.page.getByRole("tab", { name: "Lint" }).click();
   await mods.page.getByLabel("Whole mod").check();

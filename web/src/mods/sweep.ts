@@ -8,6 +8,8 @@ const FILES_FETCHED_AT_ONCE = 400;
 /** Work to do on many files, such as a search. */
 export interface Sweep<Result> {
   paths: readonly string[];
+  /** Other files that the visits will read. */
+  needs?: readonly string[];
   visit: (path: string) => Result[];
   /** It stops once it has found this many. */
   limit: number;
@@ -32,10 +34,11 @@ export function useSweep<Result>(store: Store, sweep: Sweep<Result>): Progress<R
 
 async function run<Result>(
   store: Store,
-  { paths, visit, limit }: Sweep<Result>,
+  { paths, needs = [], visit, limit }: Sweep<Result>,
   stop: AbortSignal,
   report: (progress: Progress<Result>) => void,
 ): Promise<void> {
+  await store.prefetch(needs);
   const results: Result[] = [];
   let deadline = performance.now() + SLICE_MILLISECONDS;
   for (const [index, path] of paths.entries()) {

@@ -135,7 +135,8 @@ function ModFindings({ studio, scope }: Props) {
         .flatMap((note, index, notes): Row[] =>
           note.path === notes[index - 1]?.path ? [note] : [{ path: note.path }, note],
         );
-    return { paths: mod.scripts(), visit, limit: MAX_ROWS };
+    const models = studio.paths.peek().filter((path) => /\.(3do|s3o)$/i.test(path));
+    return { paths: mod.scripts(), needs: models, visit, limit: MAX_ROWS };
   }, [mod, round]);
   const { results, done } = useSweep(studio.store, sweep);
   const count = results.filter(({ severity }) => severity).length;
