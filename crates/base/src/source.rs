@@ -44,18 +44,24 @@ pub struct Position {
     pub column: u32,
 }
 
+/// How many characters lie between two milestones.
+const MILESTONE_CHARACTERS: usize = 1024;
+
 /// A named text. Diagnostics share it, so that they can be shown without the file system.
 #[derive(Debug)]
 pub struct SourceFile {
     name: String,
     text: Vec<u8>,
     line_starts: OnceLock<Vec<u32>>,
+    /// The offsets of evenly spaced characters, so that a column in a huge line costs little.
+    milestones: OnceLock<Vec<u32>>,
 }
 
 impl SourceFile {
     /// A file with exactly this text.
     pub fn new(name: impl Into<String>, text: impl Into<Vec<u8>>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+        let (line_starts, milestones) = Default::default();
+        Arc::new(Self { name: name.into(), text: text.into(), line_starts, milestones })
     }
 
     /// A file as an editor saved it. A byte-order mark is dropped, UTF-16 becomes UTF-8, and a
@@ -92,8 +98,22 @@ impl SourceFile {
     pub fn position(&self, offset: u32) -> Position {
         let offset = offset.min(self.text.len() as u32);
         let line = self.line(offset);
-        let before = &self.text[self.line_span(line).start as usize..offset as usize];
-        Position { line, column: before.chars().count() as u32 + 1 }
+        let start = self.line_span(line).start;
+        let before = match &self.text[start as usize..offset as usize] {
+            short if short.len() <= MILESTONE_CHARACTERS => short.chars().count(),
+            _ => self.characters_before(offset) - self.characters_before(start),
+        };
+        Position { line, column: before as u32 + 1 }
+    }
+
+    fn characters_before(&self, offset: u32) -> usize {
+        let milestones = self.milestones.get_or_init(|| {
+            let characters = self.text.char_indices().step_by(MILESTONE_CHARACTERS);
+            characters.map(|(start, ..)| start as u32).collect()
+        });
+        let last = milestones.partition_point(|&start| start <= offset) - 1;
+        let rest = &self.text[milestones[last] as usize..offset as usize];
+        last * MILESTONE_CHARACTERS + rest.chars().count()
     }
 
     /// The line of a byte offset, counted from 1.
@@ -136,6 +156,17 @@ mod tests {
         assert_eq!(file.position(5), Position { line: 3, column: 1 });
         assert_eq!(file.position(9), Position { line: 4, column: 2 });
         assert_eq!(file.line_span(1), Span::new(0, 1));
+    }
+
+    #[test]
+    fn columns_count_characters_far_into_a_line() {
+        let piece = b"a\xC3\xA9\xE9 \xE2\x82\xAC";
+        let first = [piece.repeat(300), b"\n".to_vec()].concat();
+        let file = SourceFile::new("a", [first.clone(), piece.repeat(1000)].concat());
+        for pieces in 0..=1000 {
+            let position = file.position(first.len() as u32 + pieces * piece.len() as u32);
+            assert_eq!(position, Position { line: 2, column: pieces * 5 + 1 });
+        }
     }
 
     #[test]
