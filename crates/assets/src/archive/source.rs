@@ -21,7 +21,9 @@ pub trait Source: Send + Sync {
                 "{length} bytes are declared at byte {offset:#x}, but the file ends at {size:#x}"
             )));
         }
-        let mut bytes = vec![0; usize::try_from(length).map_err(io::Error::other)?];
+        let (length, mut bytes) = (usize::try_from(length).map_err(io::Error::other)?, Vec::new());
+        bytes.try_reserve_exact(length)?;
+        bytes.resize(length, 0);
         self.fill(offset, &mut bytes)?;
         Ok(bytes)
     }

@@ -63,3 +63,25 @@ fn damage_is_reported_and_costs_no_further_passes() {
     assert_eq!(failed.first(), Some(&200));
     assert!(source.passes() < 3.0, "{}", source.passes());
 }
+
+/// An archive of nothing but this directory, which may be packed by the method "copy".
+fn with_directory(directory: &[u8], is_packed: bool) -> Vec<u8> {
+    let size = directory.len() as u8;
+    let packing = [0x17, 6, 0, 1, 9, size, 0, 7, 0x0B, 1, 0, 1, 1, 0, 0x0C, size, 0, 0];
+    let (body, last) = if is_packed { (directory, &packing[..]) } else { (&[][..], directory) };
+    let [offset, size] = [body, last].map(|part| (part.len() as u64).to_le_bytes());
+    [&b"7z\xBC\xAF\x27\x1C\0\x04"[..], &[0; 4], &offset, &size, &[0; 4], body, last].concat()
+}
+
+#[test]
+fn huge_counts_are_refused_before_the_directory_is_read() {
+    const MANY: &[u8] = &[0xE1, 0, 0, 0];
+    let (files, packs, blocks) = ([1, 5], [1, 4, 6, 0], [1, 4, 7, 0x0B]);
+    let substreams = [1, 4, 7, 0x0B, 1, 0, 1, 1, 0, 0x0C, 9, 0, 8, 0x0D];
+    for before in [&files[..], &packs, &blocks, &substreams] {
+        for is_packed in [false, true] {
+            let error = open(with_directory(&[before, MANY].concat(), is_packed)).err().unwrap();
+            assert!(error.to_string().contains("limit of 500000 entries"), "{before:?}: {error}");
+        }
+    }
+}

@@ -1,5 +1,7 @@
 //! 7z. The files of a solid block form one stream, which can only be decoded from its start.
 
+mod survey;
+
 use std::collections::HashMap;
 use std::io::{self, Read};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -51,6 +53,7 @@ struct Cache {
 
 impl Reader {
     pub fn open(source: Arc<dyn Source>, catalog: &mut Catalog) -> io::Result<Self> {
+        survey::check_counts(&*source)?;
         let mut stream = Stream::new(Arc::clone(&source));
         let archive =
             Archive::read_with_memory_limit(&mut stream, &Password::empty(), DIRECTORY_KIB)
