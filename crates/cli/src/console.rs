@@ -1,4 +1,4 @@
-//! Standard error, and the end of standard output.
+//! Standard error and standard output.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -27,4 +27,46 @@ pub fn render(path: &str, diagnostics: &[Diagnostic]) -> String {
 /// Whether an error only means that the reader of standard output has had enough.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Standard output, which its errors name.
+#[derive(Default)]
+pub struct Output {
+    /// Whether the run must go on when the reader has had enough, to write files or give a verdict.
+    outlives_reader: bool,
+    is_closed: bool,
+}
+
+impl Output {
+    pub fn new(outlives_reader: bool) -> Self {
+        Self { outlives_reader, is_closed: false }
+    }
+
+    /// Writes and flushes.
+    pub fn print(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.write_all(bytes).and_then(|()| self.flush())
+    }
+
+    fn attempt(&mut self, action: impl FnOnce(io::Stdout) -> io::Result<()>) -> io::Result<()> {
+        if !self.is_closed
+            && let Err(cause) = action(io::stdout())
+        {
+            self.is_closed = self.outlives_reader && cause.kind() == io::ErrorKind::BrokenPipe;
+            if !self.is_closed {
+                let message = format!("cannot write to standard output: {cause}");
+                return Err(io::Error::new(cause.kind(), message));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.attempt(|mut out| out.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.attempt(|mut out| out.flush())
+    }
 }

@@ -1,7 +1,7 @@
 //! What a verb says about each file, and about the batch.
 
 use std::collections::BTreeSet;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -14,7 +14,7 @@ use opsmith::{Job, Project};
 use serde_json::{Map, Value, json};
 
 use crate::arguments::Shared;
-use crate::console;
+use crate::console::{self, Output};
 
 /// The exit status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -137,7 +137,7 @@ pub struct Reporter<'a> {
     targets: BTreeSet<&'static str>,
     counts: Vec<(&'static str, usize)>,
     progress: Option<ProgressBar>,
-    is_output_closed: bool,
+    output: Output,
 }
 
 impl<'a> Reporter<'a> {
@@ -152,7 +152,7 @@ impl<'a> Reporter<'a> {
             targets: BTreeSet::new(),
             counts: Vec::new(),
             progress: None,
-            is_output_closed: false,
+            output: Output::new(true),
         }
     }
 
@@ -242,24 +242,16 @@ impl<'a> Reporter<'a> {
         if printed.errors.is_empty() && printed.output.is_empty() {
             return Ok(());
         }
-        let is_closed = self.is_output_closed;
-        let write = || {
+        let mut write = || {
             if !printed.errors.is_empty() {
                 console::note(&printed.errors);
             }
-            let mut out = io::stdout().lock();
-            if is_closed { Ok(()) } else { out.write_all(&printed.output).and(out.flush()) }
+            self.output.print(&printed.output)
         };
-        let written = match &self.progress {
+        Ok(match &self.progress {
             Some(bar) => bar.suspend(write),
             None => write(),
-        };
-        // A reader that has had enough does not stop the files from being written.
-        match written.map_err(anyhow::Error::from) {
-            Err(error) if console::is_closed_pipe(&error) => self.is_output_closed = true,
-            other => other?,
-        }
-        Ok(())
+        }?)
     }
 
     fn tally(&mut self, printed: &Printed) {

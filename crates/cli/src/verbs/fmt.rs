@@ -32,8 +32,8 @@ impl Fmt {
                 report.failed = true;
                 report.text = format!("{}\n", input.path.display()).into_bytes();
             } else if !self.check && (is_changed || input.is_standard_input()) {
-                rewrite(input, job, &text, report);
-                report.counts.push(("rewritten", usize::from(is_changed)));
+                let is_saved = rewrite(input, job, &text, report);
+                report.counts.push(("rewritten", usize::from(is_changed && is_saved)));
             }
         })
     }

@@ -1,7 +1,6 @@
 //! `opsmith lint`.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
@@ -13,7 +12,7 @@ use opsmith::{Form, Job, Project};
 
 use super::rewrite::rewrite;
 use crate::arguments::Shared;
-use crate::console;
+use crate::console::{self, Output};
 use crate::report::{Report, Reporter, Status};
 
 #[derive(clap::Args)]
@@ -40,6 +39,10 @@ impl Lint {
         if let Some(id) = &self.explain {
             return explain(id, shared);
         }
+        anyhow::ensure!(
+            !(self.fix && self.ci && self.paths.iter().any(|path| path.as_os_str() == "-")),
+            "the fixed source and the SARIF cannot both go to standard output"
+        );
         let found = shared.find(&self.paths, &[Form::Source, Form::Compiled], &[Form::Listing]);
         let mut log = self.ci.then(|| std::env::current_dir().map(sarif::Log::new)).transpose()?;
         for (path, problem) in &found.problems {
@@ -126,11 +129,7 @@ fn print_sarif(log: sarif::Log) -> Result<()> {
             "GitHub takes {most} results, so the {rest} least severe are left out"
         ));
     }
-    let printed = io::stdout().write_all(format!("{:#}\n", log.finish()).as_bytes());
-    // The exit status still tells of the findings.
-    printed
-        .map_err(anyhow::Error::from)
-        .or_else(|it| if console::is_closed_pipe(&it) { Ok(()) } else { Err(it) })
+    Ok(Output::new(true).print(format!("{:#}\n", log.finish()).as_bytes())?)
 }
 
 fn explain(id: &str, shared: &Shared) -> Result<Status> {
@@ -139,6 +138,6 @@ fn explain(id: &str, shared: &Shared) -> Result<Status> {
     anyhow::ensure!(!rules.is_empty(), "`{id}` is a rule of another language");
     let texts: Vec<_> =
         rules.into_iter().map(|(language, rule)| lint::explain(language, rule)).collect();
-    io::stdout().write_all(texts.join("\n").as_bytes())?;
+    Output::default().print(texts.join("\n").as_bytes())?;
     Ok(Status::Fine)
 }

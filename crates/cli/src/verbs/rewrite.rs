@@ -1,8 +1,7 @@
 //! What the verbs that change a source in place have in common.
 
 use opsmith::inputs::Input;
-use opsmith::output::{self, Existing};
-use opsmith::{Job, saved};
+use opsmith::{Job, output, saved};
 
 use crate::report::Report;
 
@@ -14,5 +13,5 @@ pub fn rewrite(input: &Input, job: &Job, text: &[u8], report: &mut Report) -> bo
         report.text = bytes;
         return true;
     }
-    report.absorb(output::write(&input.path, &bytes, Existing::Replace)).is_some()
+    report.absorb(output::edit(&input.path, &job.bytes, &bytes)).is_some()
 }

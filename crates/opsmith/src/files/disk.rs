@@ -50,7 +50,13 @@ impl Files for Disk {
                 Ok(entry) => entry.file_type().is_file().then(|| entry.into_path()).map(Ok),
                 Err(error) => {
                     let path = error.path().unwrap_or(folder).to_owned();
-                    let problem = unreadable(&path, &error.into());
+                    // The walk's own text would name the path a second time.
+                    let problem = match error.io_error() {
+                        Some(cause) => unreadable(&path, cause),
+                        None => {
+                            unreadable(&path, &io::Error::other("it links to a folder above it"))
+                        }
+                    };
                     Some(Err((path, problem)))
                 }
             });

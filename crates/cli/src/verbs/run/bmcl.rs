@@ -1,7 +1,7 @@
 //! `opsmith run` for BMCL: plays a script in the room.
 
 use std::fmt::Write as _;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
@@ -22,6 +22,7 @@ use serde_json::{Map, Value, json};
 
 use super::Run;
 use crate::arguments::Shared;
+use crate::console::Output;
 use crate::report::Report;
 
 /// Two rounds of the player's route.
@@ -119,7 +120,7 @@ impl Session<'_> {
         let cues =
             self.verb.call.iter().map(|call| cue(call, &room.world)).collect::<Result<Vec<_>>>()?;
         let last_call = cues.iter().map(|cue| cue.call.tick).max().unwrap_or(0);
-        let mut out = BufWriter::new(io::stdout().lock());
+        let mut out = BufWriter::new(Output::default());
         for tick in 0..=self.verb.ticks.unwrap_or(last_call.saturating_add(DEFAULT_TICKS)) {
             let played = if tick == 0 { room.start() } else { room.tick() }.and_then(|()| {
                 let mut due = cues.iter().filter(|cue| cue.call.is_due(tick));

@@ -19,6 +19,7 @@ use serde_json::{Value, json};
 use self::plan::PortSetting;
 use super::Run;
 use crate::arguments::Shared;
+use crate::console::Output;
 use crate::report::{Report, Reporter};
 
 #[derive(clap::Args)]
@@ -139,7 +140,7 @@ impl Session<'_> {
         let is_filmed = |it: &Self| index == 0 && matches!(it.animation, Some(Ok(_)));
         if self.verb.trace || is_filmed(self) {
             self.verb.trace.then(|| simulation.unit.start_trace());
-            let mut out = BufWriter::new(io::stdout().lock());
+            let mut out = BufWriter::new(Output::new(self.animation.is_some()));
             for tick in 0..=self.last_tick {
                 simulation.run_until(tick);
                 for record in simulation.unit.take_trace() {

@@ -66,7 +66,7 @@ pub fn run(verb: &Run, shared: &Shared, input: Option<&Input>) -> Result<Report>
         form,
         verb.torque.mod_root.as_deref(),
         options(verb),
-        Terminal::new(shared),
+        Terminal::new(shared, verb.torque.write_to.is_some()),
     );
     report.target = job.target();
     let Some(mut session) = report.absorb(session) else { return Ok(report) };

@@ -1,6 +1,6 @@
 //! Where a running script's lines and warnings go.
 
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use bstr::ByteSlice;
 use opsmith::base::Diagnostic;
@@ -8,11 +8,11 @@ use opsmith::base::limits::MAX_DIAGNOSTICS;
 use opsmith::torque_vm::{Host, Stream, Transcript};
 
 use crate::arguments::Shared;
-use crate::console;
+use crate::console::{self, Output};
 use crate::report::Status;
 
 pub struct Terminal {
-    output: BufWriter<Stdout>,
+    output: BufWriter<Output>,
     is_watched: bool,
     is_quiet: bool,
     /// Keeps everything instead, for `--json`.
@@ -21,9 +21,10 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn new(shared: &Shared) -> Self {
+    /// A run that `saves_files` goes on when nobody reads its output.
+    pub fn new(shared: &Shared, saves_files: bool) -> Self {
         Self {
-            output: BufWriter::new(io::stdout()),
+            output: BufWriter::new(Output::new(saves_files)),
             is_watched: io::stdout().is_terminal(),
             is_quiet: shared.quiet,
             kept: shared.json.then(Transcript::default),
@@ -48,7 +49,7 @@ fn check(written: io::Result<()>) {
     if error.kind() == io::ErrorKind::BrokenPipe {
         std::process::exit(Status::Fine as i32);
     }
-    console::note(format_args!("error: cannot write the output: {error}"));
+    console::note(format_args!("error: {error}"));
     std::process::exit(Status::WrongCall as i32);
 }
 
