@@ -109,7 +109,7 @@ test("unsaved edits are marked, keep their undo history, and are not dropped una
   // Every answer of the Rust side passes through this function.
   await mods.replace("300", "301");
   await mods.page.evaluate(`JSON.parse = () => { throw new Error("broken on purpose"); }`);
-  await mods.editor.press("Enter");
+  await mods.page.keyboard.press("Enter");
   const rescued = mods.page.waitForEvent("download");
   await mods.page.getByRole("alert").getByRole("button", { name: "c.bos" }).click();
   assert.match(readFileSync(await (await rescued).path(), "utf8"), /sleep 301/);
