@@ -107,7 +107,7 @@ impl Task {
     }
 
     fn speeds(&self, binary: &Path, language: &str, sets: &[Set], table: &mut Table) -> Result<()> {
-        let mut totals = [0.0; 2];
+        let mut totals = [[0.0; 2]; 2];
         for set in sets {
             let command = |verb, folder: &Path| opsmith(binary, verb, folder, set.target);
             let compile = |out: &Path| {
@@ -120,16 +120,16 @@ impl Task {
                 command("fmt", out)
             };
             let costs = race(self.rounds, [&compile, &format])?;
-            totals.iter_mut().zip(costs).for_each(|(total, cost)| *total += cost.cpu);
+            for (index, cost) in costs.into_iter().enumerate() {
+                totals[0][index] += cost.cpu;
+                totals[1][index] += cost.wall;
+            }
         }
-        let [compile, format] = totals;
-        let result = format!("{:.2}x ({format:.3} s against {compile:.3} s)", format / compile);
-        table.row(
-            format!("{language}: `fmt` against `compile`"),
-            result,
-            "3x",
-            format <= compile * 3.0,
-        );
+        for (clock, [compile, format]) in ["CPU time", "on the clock"].into_iter().zip(totals) {
+            let result = format!("{:.2}x ({format:.3} s against {compile:.3} s)", format / compile);
+            let measure = format!("{language}: `fmt` against `compile`, {clock}");
+            table.row(measure, result, "3x", format <= compile * 3.0);
+        }
         Ok(())
     }
 }
