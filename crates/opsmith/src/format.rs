@@ -17,6 +17,20 @@ pub(crate) trait Formatter {
     /// Reads a source. One that does not parse is an error.
     fn read(&self, source: &Arc<SourceFile>) -> Outcome<Reading<Self::Code>>;
 
+    /// Whether `new` has all that was read from `source`.
+    fn is_kept(
+        &self,
+        source: &SourceFile,
+        old: &Reading<Self::Code>,
+        new: &Arc<SourceFile>,
+    ) -> bool {
+        self.read(new).value.is_some_and(|Reading { words, code }| {
+            let old_words = old.words.iter().map(|word| &source.text()[word.span.range()]);
+            code == old.code
+                && old_words.eq(words.iter().map(|word| &new.text()[word.span.range()]))
+        })
+    }
+
     /// A job's source in the standard layout. The compiler's warnings are left to `lint`.
     fn format(&self, job: &Job) -> Outcome<Vec<u8>> {
         let source = job.source();
@@ -26,13 +40,7 @@ pub(crate) trait Formatter {
         };
         let formatted =
             SourceFile::new(source.name(), lay_out(source.text(), &old.words, Self::STYLE));
-        let is_kept = |new: Reading<Self::Code>| {
-            let text = |file, word: &Word| &SourceFile::text(file)[word.span.range()];
-            let old_words = old.words.iter().map(|word| text(&source, word));
-            new.code == old.code
-                && old_words.eq(new.words.iter().map(|word| text(&formatted, word)))
-        };
-        if formatted.text() == source.text() || self.read(&formatted).value.is_some_and(is_kept) {
+        if formatted.text() == source.text() || self.is_kept(&source, &old, &formatted) {
             return Outcome::ok(SourceFile::into_text(formatted));
         }
         let message = "this file's meaning depends on its spacing, so it is left as it is";

@@ -39,8 +39,10 @@ pub fn write(path: &Path, bytes: &[u8], existing: Existing) -> Result<(), Diagno
 pub fn edit(path: &Path, old: &[u8], new: &[u8]) -> Result<(), Diagnostic> {
     let fill = |file: &mut File| {
         file.write_all(new)?;
-        // A network drive may tell that it is full only now.
-        file.sync_data()?;
+        // A network drive may tell that it is full only now, and a power cut could empty the file.
+        if !is_replaced_in_order(file) {
+            file.sync_data()?;
+        }
         // Another thread may have made the same change, through a link.
         match Disk.read(path)? {
             present if present == old || present == new => Ok(()),
@@ -49,6 +51,19 @@ pub fn edit(path: &Path, old: &[u8], new: &[u8]) -> Result<(), Diagnostic> {
     };
     let edited = editable(path).and_then(|metadata| replace(path, &metadata, &fill));
     edited.map_err(|cause| unwritable(path, &cause))
+}
+
+/// Whether the file system stores a file's content before a rename that replaces another, as ext4
+/// does by default (`auto_da_alloc`). Waiting for that would double the time of `fmt`.
+#[cfg(target_os = "linux")]
+fn is_replaced_in_order(file: &File) -> bool {
+    const EXT4: rustix::fs::FsWord = 0xEF53;
+    rustix::fs::fstatfs(file).is_ok_and(|system| system.f_type == EXT4)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_replaced_in_order(_: &File) -> bool {
+    false
 }
 
 /// Replacing a file takes only the right to write its folder, so its own rights are tried here.

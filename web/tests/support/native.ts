@@ -1,4 +1,4 @@
-// The native programs, as `cargo build --workspace --bins` leaves them.
+// The native programs, as `cargo build --workspace --bins` leaves them. `OPSMITH` names another command.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -7,7 +7,8 @@ import path from "node:path";
 import { WEB } from "./browser";
 
 function binary(name: string): string {
-  return path.join(WEB, "../target/debug", name);
+  const named = name === "opsmith" ? process.env.OPSMITH : undefined;
+  return named ?? path.join(WEB, "../target/debug", name);
 }
 
 export function runNative(name: "opsmith" | "xtask", ...parameters: string[]): string {

@@ -18,12 +18,25 @@ impl Formatter for TorqueFormatter<'_> {
 
     type Code = Dso;
 
-    fn read(&self, source: &Arc<SourceFile>) -> Outcome<Reading<Self::Code>> {
+    fn read(&self, source: &Arc<SourceFile>) -> Outcome<Reading<Dso>> {
+        self.code(source).map(|dso| Reading {
+            words: layout::words(source.text(), dso.target.syntax),
+            code: Some(dso),
+        })
+    }
+
+    /// With no preprocessor, every token shows in the code.
+    fn is_kept(&self, _: &SourceFile, old: &Reading<Dso>, new: &Arc<SourceFile>) -> bool {
+        self.code(new).value == old.code
+    }
+}
+
+impl TorqueFormatter<'_> {
+    fn code(&self, source: &Arc<SourceFile>) -> Outcome<Dso> {
         let Self(job, options) = self;
-        compile(source, options).map(|mut dso| {
+        compile(source, options).map(|dso| {
             job.note_target(dso.target.name);
-            dso.lines.clear();
-            Reading { words: layout::words(source.text(), dso.target.syntax), code: Some(dso) }
+            Dso { lines: Vec::new(), ..dso }
         })
     }
 }
