@@ -66,5 +66,9 @@ fn path_remappings() -> Vec<String> {
     let home = env::var_os("CARGO_HOME").map(PathBuf::from);
     let home = home.or_else(|| Some(env::home_dir()?.join(".cargo"))).unwrap_or_default();
     let registries = home.join("registry/src").read_dir().into_iter().flatten().flatten();
-    registries.map(|entry| format!("--remap-path-prefix={}=", entry.path().display())).collect()
+    // Where a toolchain has the standard library's source, its own folder shows too.
+    let toolchain = env::var_os(TOOLCHAIN_VARIABLE).map(PathBuf::from);
+    let folders =
+        env::home_dir().into_iter().chain(toolchain).chain(registries.map(|it| it.path()));
+    folders.map(|folder| format!("--remap-path-prefix={}=", folder.display())).collect()
 }
